@@ -1,9 +1,9 @@
 //! The Godot classes of Leash: thin nodes over `leash-core`.
 
+#![allow(unsafe_code)]
 use godot::prelude::*;
 
 struct LeashExtension;
 
-#[allow(unsafe_code)]
 #[gdextension(entry_symbol = leash_library_init)]
 unsafe impl ExtensionLibrary for LeashExtension {}

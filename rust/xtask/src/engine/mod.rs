@@ -1,0 +1,134 @@
+//! Finding Godot, or getting it.
+
+mod debian;
+mod official;
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::process;
+
+const OLDEST_VERSION: (u32, u32) = (4, 4);
+
+pub struct Engine {
+    pub editor: PathBuf,
+    /// As `--version` prints it, such as `4.6.3.stable.official.7d41c59c4`.
+    pub version: String,
+}
+
+impl Engine {
+    /// `$GODOT`, then `PATH`, then a copy in the user's cache, which is fetched if need be.
+    pub fn find() -> Result<Self> {
+        if let Some(chosen) = env::var_os("GODOT").filter(|value| !value.is_empty()) {
+            let path = process::find_on_path(&chosen.to_string_lossy()).unwrap_or(chosen.into());
+            return Self::at(&path).context("$GODOT is not a usable Godot");
+        }
+        let mut on_path = ["godot", "godot4"]
+            .into_iter()
+            .filter_map(process::find_on_path);
+        if let Some(engine) = on_path.find_map(|path| Self::at(&path).ok()) {
+            return Ok(engine);
+        }
+        fetch()
+            .and_then(|path| Self::at(&path))
+            .context("found no Godot 4.4 or later and could not get one; set $GODOT to its program")
+    }
+
+    fn at(path: &Path) -> Result<Self> {
+        let printed = process::stdout(Command::new(path).args(["--headless", "--version"]))?;
+        let version = printed.lines().last().unwrap_or_default().trim().to_owned();
+        ensure!(
+            is_supported(&version),
+            "{} is version '{version}', and Leash needs Godot 4.4 or later",
+            path.display()
+        );
+        Ok(Self {
+            editor: std::path::absolute(path)?,
+            version,
+        })
+    }
+
+    /// `$GODOT_TEMPLATE`, then Debian's beside the editor, then the official one of this version.
+    pub fn release_template(&self) -> Result<PathBuf> {
+        if let Some(chosen) = env::var_os("GODOT_TEMPLATE") {
+            ensure!(
+                Path::new(&chosen).is_file(),
+                "$GODOT_TEMPLATE is not a file"
+            );
+            return Ok(std::path::absolute(chosen)?);
+        }
+        let beside = self.editor.with_file_name(debian::TEMPLATE);
+        if beside.is_file() {
+            return Ok(beside);
+        }
+        official::Release::of(&self.version, &cache_dir()?)
+            .and_then(|release| release.template())
+            .context("found no release export template; set $GODOT_TEMPLATE to its program")
+    }
+}
+
+/// Gives a Godot process its own `user://`, settings and caches under `home`.
+pub fn isolate<'a>(godot: &'a mut Command, home: &Path) -> &'a mut Command {
+    let variables: &[&str] = match env::consts::OS {
+        "windows" => &["APPDATA", "LOCALAPPDATA"],
+        "macos" => &["HOME"],
+        _ => &["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"],
+    };
+    godot
+        .envs(variables.iter().map(|name| (name, home)))
+        .env("GODOT_SILENCE_ROOT_WARNING", "1")
+        .env_remove("RUST_BACKTRACE")
+        .arg("--no-header")
+}
+
+/// The official editor of a release such as `4.4.1`, from the cache or the network.
+fn fetch_official(number: &str) -> Result<PathBuf> {
+    official::Release::of(&format!("{number}.stable"), &cache_dir()?)?.editor()
+}
+
+fn fetch() -> Result<PathBuf> {
+    if debian::is_host() {
+        debian::editor(&cache_dir()?.join("debian-godot"))
+    } else {
+        fetch_official(official::DEFAULT_VERSION)
+    }
+}
+
+fn cache_dir() -> Result<PathBuf> {
+    let chosen = ["XDG_CACHE_HOME", "LOCALAPPDATA"]
+        .into_iter()
+        .filter_map(env::var_os);
+    chosen
+        .map(PathBuf::from)
+        .find(|dir| dir.is_absolute())
+        .or_else(|| Some(env::home_dir()?.join(".cache")))
+        .context("there is no home folder to keep Godot in")
+}
+
+fn is_supported(version: &str) -> bool {
+    let mut numbers = version
+        .split('.')
+        .map_while(|part| part.parse::<u32>().ok());
+    numbers
+        .next()
+        .zip(numbers.next())
+        .is_some_and(|found| found >= OLDEST_VERSION)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_supported;
+
+    #[test]
+    fn versions_compare_as_numbers() {
+        for version in ["4.4.stable.official", "4.6.3.stable", "4.10.beta1"] {
+            assert!(is_supported(version), "{version}");
+        }
+        for version in ["4.3.stable.official", "3.6.stable", "", "bash 5.2"] {
+            assert!(!is_supported(version), "{version}");
+        }
+    }
+}

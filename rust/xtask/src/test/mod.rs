@@ -1,0 +1,140 @@
+//! `cargo xtask test`: the Rust tests, then the GDScript tests in the engine.
+
+mod discover;
+mod display;
+mod session;
+mod verdict;
+
+use std::process::Command;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use crate::addon::Profile;
+use crate::engine::Engine;
+use crate::export::Game;
+use crate::process;
+use crate::project::{Physics, Project};
+use display::Display;
+use session::Session;
+use verdict::Verdict;
+
+const RUNNER_SCENE: &str = "res://tests/runner/runner.tscn";
+/// Tests in this folder need a window, and run on one physics engine.
+const RENDERED: &str = "rendered/";
+/// Tests in this folder also run in an exported game, where more mistakes are fatal.
+const LIFETIME: &str = "lifetime/";
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Run only the engine tests whose "folder/file::test_name" contains this
+    filter: Option<String>,
+    /// Skip the Rust tests, as a filter does
+    #[arg(long)]
+    engine_only: bool,
+    /// Use one physics engine instead of both
+    #[arg(long)]
+    physics: Option<Physics>,
+    /// Seconds that one engine test may take
+    #[arg(long, default_value_t = 90)]
+    timeout: u64,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let engine = Engine::find()?;
+    if options.filter.is_none() && !options.engine_only {
+        // leash-godot is tested in the engine. Naming it here would build gdext a second time.
+        process::run(process::cargo().args(["test", "--workspace", "--exclude", "leash-godot"]))?;
+    }
+    let project = Project::prepare(&engine, Profile::Dev)?;
+    let verdicts = run_in_engine(&engine, &project, options, &Verdict::print)?;
+    let failed = verdicts.iter().filter(|verdict| !verdict.passed()).count();
+    println!("{} passed, {failed} failed", verdicts.len() - failed);
+    if failed > 0 {
+        std::process::exit(1);
+    }
+    Ok(())
+}
+
+fn run_in_engine(
+    engine: &Engine,
+    project: &Project,
+    options: &Options,
+    announce: &(dyn Fn(&Verdict) + Sync),
+) -> Result<Vec<Verdict>> {
+    let tests = discover::tests(project, options.filter.as_deref().unwrap_or_default())?;
+    let (rendered, headless): (Vec<_>, Vec<_>) = tests
+        .into_iter()
+        .partition(|test| test.starts_with(RENDERED));
+    let lifetime: Vec<_> = headless
+        .iter()
+        .filter(|test| test.starts_with(LIFETIME))
+        .cloned()
+        .collect();
+    let engines = options
+        .physics
+        .map_or(Physics::ALL.to_vec(), |physics| vec![physics]);
+
+    let run = |suffix: &str, engines: &[Physics], tests: &[String], launch: &Launch| {
+        in_parallel(engines, |physics| {
+            let label = format!("{}{suffix}", physics.name());
+            let timeout = Duration::from_secs(options.timeout);
+            Session {
+                label,
+                physics,
+                timeout,
+                launch,
+                announce,
+            }
+            .run(tests)
+        })
+    };
+    let runner = |physics| {
+        let mut godot = project.command(engine, physics);
+        godot.arg(RUNNER_SCENE);
+        godot
+    };
+
+    let mut verdicts = run("", &engines, &headless, &|physics| {
+        without_window(runner(physics))
+    })?;
+    if !lifetime.is_empty() {
+        let game = Game::export(engine, project, RUNNER_SCENE)?;
+        let launch = |physics| without_window(game.command(physics));
+        verdicts.extend(run(", release template", &engines, &lifetime, &launch)?);
+    }
+    if !rendered.is_empty() {
+        let display = Display::open()?;
+        let launch = |physics| display.show(runner(physics));
+        verdicts.extend(run(", rendered", &engines[..1], &rendered, &launch)?);
+    }
+    ensure!(!verdicts.is_empty(), "no test ran");
+    Ok(verdicts)
+}
+
+/// Makes the command that starts the test runner.
+type Launch<'a> = dyn Fn(Physics) -> Command + Sync + 'a;
+
+fn without_window(mut godot: Command) -> Command {
+    godot.arg("--headless");
+    godot
+}
+
+fn in_parallel(
+    engines: &[Physics],
+    job: impl Fn(Physics) -> Result<Vec<Verdict>> + Sync,
+) -> Result<Vec<Verdict>> {
+    thread::scope(|scope| {
+        let job = &job;
+        let jobs: Vec<_> = engines
+            .iter()
+            .map(|&physics| scope.spawn(move || job(physics)))
+            .collect();
+        let mut verdicts = Vec::new();
+        for job in jobs {
+            verdicts.extend(job.join().expect("a test session panicked")?);
+        }
+        Ok(verdicts)
+    })
+}
