@@ -1,6 +1,8 @@
 //! The Godot classes of Leash: thin nodes over `leash-core`.
 
 #![allow(unsafe_code)]
+pub mod obstacles;
+
 use godot::prelude::*;
 
 struct LeashExtension;

@@ -1,0 +1,191 @@
+//! Collision shapes as plain data, so that one broad query of the engine serves many exact ones.
+
+mod bounds;
+mod edge;
+mod height_map;
+mod mesh;
+mod obstacle;
+mod primitive;
+mod triangle;
+
+use std::cell::OnceCell;
+
+use glam::DVec3;
+
+pub use bounds::Bounds;
+pub use edge::Edge;
+use height_map::HeightMap;
+use mesh::Mesh;
+pub use obstacle::{Obstacle, ObstacleId, Surroundings};
+use primitive::Primitive;
+use triangle::Triangle;
+
+/// Where a point is, seen from the nearest surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Proximity {
+    /// The way out of the solid, of unit length.
+    pub normal: DVec3,
+    /// Metres from the surface; negative inside.
+    pub distance: f64,
+}
+
+/// One collision shape in its own space. Axes and sizes mean what they do in Godot.
+#[derive(Debug)]
+pub struct Solid(Shape);
+
+#[derive(Debug)]
+enum Shape {
+    /// The facets are built when a rope first needs corners to bend round.
+    Primitive(Primitive, OnceCell<Mesh>),
+    Hull(Mesh),
+    Trimesh {
+        mesh: Mesh,
+        two_sided: bool,
+    },
+    HeightMap(HeightMap),
+    HalfSpace {
+        normal: DVec3,
+        offset: f64,
+    },
+}
+
+impl Solid {
+    pub fn cuboid(half_extents: DVec3) -> Self {
+        Self::primitive(Primitive::Cuboid { half_extents })
+    }
+
+    pub fn sphere(radius: f64) -> Self {
+        Self::capsule(radius, 0.0)
+    }
+
+    /// Along Y. The height includes both caps.
+    pub fn capsule(radius: f64, height: f64) -> Self {
+        let half_axis = (height / 2.0 - radius).max(0.0);
+        Self::primitive(Primitive::Capsule { radius, half_axis })
+    }
+
+    /// Along Y.
+    pub fn cylinder(radius: f64, height: f64) -> Self {
+        let half_axis = height / 2.0;
+        Self::primitive(Primitive::Cylinder { radius, half_axis })
+    }
+
+    /// `None` when the points span no surface.
+    pub fn convex_hull(points: &[DVec3]) -> Option<Self> {
+        Mesh::hull_of(points).map(|mesh| Self(Shape::Hull(mesh)))
+    }
+
+    /// Three corners a triangle, clockwise from the front. `None` when no triangle has an area.
+    pub fn trimesh(corners: &[DVec3], two_sided: bool) -> Option<Self> {
+        let triangles = corners
+            .chunks_exact(3)
+            .map(|c| Triangle([c[0], c[2], c[1]]));
+        let mesh = Mesh::new(triangles);
+        (!mesh.is_empty()).then_some(Self(Shape::Trimesh { mesh, two_sided }))
+    }
+
+    /// Rows of `width` heights, one unit apart and centred on the origin. NaN makes a hole.
+    /// `None` unless they fill at least two rows of two.
+    pub fn height_map(width: usize, heights: Vec<f32>) -> Option<Self> {
+        HeightMap::new(width, heights).map(|map| Self(Shape::HeightMap(map)))
+    }
+
+    /// Everything with `normal · x < offset`. `None` for a zero normal.
+    pub fn world_boundary(normal: DVec3, offset: f64) -> Option<Self> {
+        let offset = offset / normal.length();
+        let normal = normal.try_normalize()?;
+        Some(Self(Shape::HalfSpace { normal, offset }))
+    }
+
+    fn primitive(primitive: Primitive) -> Self {
+        Self(Shape::Primitive(primitive, OnceCell::new()))
+    }
+
+    pub fn is_convex(&self) -> bool {
+        !matches!(self.0, Shape::Trimesh { .. } | Shape::HeightMap(_))
+    }
+
+    fn bounds(&self) -> Bounds {
+        match &self.0 {
+            Shape::Primitive(primitive, _) => primitive.bounds(),
+            Shape::Hull(mesh) | Shape::Trimesh { mesh, .. } => mesh.bounds(),
+            Shape::HeightMap(map) => map.bounds(),
+            Shape::HalfSpace { .. } => Bounds::EVERYWHERE,
+        }
+    }
+
+    fn facets(&self) -> Option<&Mesh> {
+        match &self.0 {
+            Shape::Primitive(primitive, mesh) => Some(mesh.get_or_init(|| primitive.facets())),
+            Shape::Hull(mesh) | Shape::Trimesh { mesh, .. } => Some(mesh),
+            Shape::HeightMap(_) | Shape::HalfSpace { .. } => None,
+        }
+    }
+
+    /// May be `None` when the point is farther out than `reach`.
+    fn proximity(&self, point: DVec3, reach: f64) -> Option<Proximity> {
+        match &self.0 {
+            Shape::Primitive(primitive, _) => Some(primitive.proximity(point)),
+            Shape::Hull(mesh) => {
+                let plane = mesh.outermost_plane(point)?;
+                if plane.distance <= 0.0 || plane.distance > reach {
+                    return Some(plane);
+                }
+                self.nearest_triangle(point, reach, true)
+            }
+            Shape::Trimesh { two_sided, .. } => self.nearest_triangle(point, reach, *two_sided),
+            Shape::HeightMap(map) => self
+                .nearest_triangle(point, reach, false)
+                .or_else(|| map.depth_under_surface(point)),
+            Shape::HalfSpace { normal, offset } => Some(Proximity {
+                normal: *normal,
+                distance: normal.dot(point) - offset,
+            }),
+        }
+    }
+
+    fn facet_proximity(&self, point: DVec3, reach: f64) -> Option<Proximity> {
+        match self.facets() {
+            Some(mesh) if self.is_convex() => mesh.outermost_plane(point),
+            _ => self.proximity(point, reach),
+        }
+    }
+
+    fn nearest_triangle(&self, point: DVec3, reach: f64, two_sided: bool) -> Option<Proximity> {
+        let mut nearest = triangle::Nearest::new(point, reach, two_sided);
+        self.triangles_in(&Bounds::at(point).grown(reach), |found| {
+            nearest.offer(found)
+        });
+        nearest.finish()
+    }
+
+    fn triangles_in(&self, region: &Bounds, visit: impl FnMut(&Triangle)) {
+        if let Shape::HeightMap(map) = &self.0 {
+            map.triangles_in(region, visit);
+        } else if let Some(mesh) = self.facets() {
+            mesh.triangles_in(region, visit);
+        }
+    }
+
+    fn edges_in(&self, region: &Bounds, visit: impl FnMut(&Edge)) {
+        if let Shape::HeightMap(map) = &self.0 {
+            map.edges_in(region, visit);
+        } else if let Some(mesh) = self.facets() {
+            mesh.edges_in(region, visit);
+        }
+    }
+
+    fn cast(&self, from: DVec3, to: DVec3) -> Option<f64> {
+        if let Shape::HalfSpace { normal, offset } = self.0 {
+            let (start, end) = (normal.dot(from) - offset, normal.dot(to) - offset);
+            return (start * end < 0.0).then(|| start / (start - end));
+        }
+        let mut first: Option<f64> = None;
+        self.triangles_in(&Bounds::at(from).including(to), |triangle| {
+            if let Some(hit) = triangle.cast(from, to) {
+                first = Some(first.map_or(hit, |earlier| earlier.min(hit)));
+            }
+        });
+        first
+    }
+}

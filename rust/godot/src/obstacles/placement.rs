@@ -1,0 +1,67 @@
+//! Reads where one shape of a body is.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use glam::DAffine3;
+use godot::classes::physics_server_3d::BodyState;
+use godot::classes::{CollisionObject3D, PhysicsServer3D, Shape3D};
+use godot::prelude::*;
+use leash_core::solid::{Obstacle, ObstacleId};
+
+use super::probe::Hit;
+use super::solids::Solids;
+use super::to_core;
+
+/// `None` for a shape that is disabled, or that nothing can rest on.
+pub(super) fn place(hit: &Hit, solids: &mut Solids) -> Option<Obstacle> {
+    let owner = match hit.node().map(Gd::try_cast::<CollisionObject3D>) {
+        Some(Ok(body)) if body.get_rid() == hit.body => Some(ShapeOwner::find(body, hit.shape)?),
+        _ if hit.is_soft() => return None,
+        _ => None,
+    };
+    let server = PhysicsServer3D::singleton();
+    let shape = server.body_get_shape(hit.body, hit.shape);
+    let in_body = server.body_get_shape_transform(hit.body, hit.shape);
+    let body: Transform3D = server
+        .body_get_state(hit.body, BodyState::TRANSFORM)
+        .try_to()
+        .ok()?;
+
+    // A shape's index shifts when another is removed, so its name is made of what lasts.
+    let mut name = DefaultHasher::new();
+    (hit.body, shape).hash(&mut name);
+    match &owner {
+        Some(owner) => owner.id.hash(&mut name),
+        None => in_body.origin.to_array().map(f32::to_bits).hash(&mut name),
+    }
+    let id = ObstacleId {
+        collider: hit.collider,
+        shape: name.finish(),
+    };
+    let solid = solids.get(shape, || owner?.resource(shape))?;
+    Obstacle::new(id, solid, to_affine(body) * to_affine(in_body))
+}
+
+/// What a CollisionShape3D or CollisionPolygon3D is to its body.
+struct ShapeOwner {
+    body: Gd<CollisionObject3D>,
+    id: u32,
+}
+
+impl ShapeOwner {
+    fn find(body: Gd<CollisionObject3D>, shape: i32) -> Option<Self> {
+        let id = body.shape_find_owner(shape);
+        (!body.is_shape_owner_disabled(id)).then_some(Self { body, id })
+    }
+
+    fn resource(&self, shape: Rid) -> Option<Gd<Shape3D>> {
+        (0..self.body.shape_owner_get_shape_count(self.id))
+            .filter_map(|index| self.body.shape_owner_get_shape(self.id, index))
+            .find(|resource| resource.get_rid() == shape)
+    }
+}
+
+fn to_affine(transform: Transform3D) -> DAffine3 {
+    let [x, y, z] = transform.basis.to_cols().map(to_core);
+    DAffine3::from_cols(x, y, z, to_core(transform.origin))
+}

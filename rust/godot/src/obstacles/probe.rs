@@ -1,0 +1,134 @@
+//! Asks the engine which shapes overlap a box.
+
+use std::collections::HashMap;
+
+use godot::classes::{
+    BoxShape3D, PhysicsDirectSpaceState3D, PhysicsServer3D, PhysicsShapeQueryParameters3D,
+    SoftBody3D,
+};
+use godot::prelude::*;
+use leash_core::solid::Bounds;
+
+use super::to_engine;
+
+/// Results asked for at once.
+const PAGE: usize = 64;
+/// Boxes come in sizes this factor apart: resizing one makes the engine rebuild it.
+const SIZE_STEP: f64 = 1.25;
+/// Half extents (m) that both engines handle well.
+const HALF_EXTENTS: (f64, f64) = (0.1, 1e4);
+
+/// One shape of one body.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Hit {
+    pub body: Rid,
+    pub shape: i32,
+    pub collider: u64,
+}
+
+pub(super) struct Probe {
+    query: Gd<PhysicsShapeQueryParameters3D>,
+    boxes: HashMap<[i8; 3], Gd<BoxShape3D>>,
+    /// The result's keys, made once: `rid`, `shape` and `collider_id`.
+    keys: [Variant; 3],
+}
+
+impl Probe {
+    pub fn new() -> Self {
+        Self {
+            query: PhysicsShapeQueryParameters3D::new_gd(),
+            boxes: HashMap::new(),
+            keys: ["rid", "shape", "collider_id"].map(|key| key.to_variant()),
+        }
+    }
+
+    /// Lists every shape that overlaps the region, and perhaps others of the same bodies.
+    pub fn overlap(
+        &mut self,
+        space: &mut Gd<PhysicsDirectSpaceState3D>,
+        region: &Bounds,
+        mask: u32,
+        hits: &mut Vec<Hit>,
+    ) {
+        hits.clear();
+        if mask == 0 || !to_engine(region.centre()).is_finite() {
+            return;
+        }
+        self.aim(region, mask);
+        // Jolt answers with every triangle of a mesh, so a longer page may never be enough.
+        // The bodies on a full page are taken whole, and left out of the next.
+        let mut taken_whole: Option<Array<Rid>> = None;
+        loop {
+            let page = space
+                .intersect_shape_ex(&self.query)
+                .max_results(PAGE as i32)
+                .done();
+            let first = hits.len();
+            hits.extend(page.iter_shared().filter_map(|result| self.read(&result)));
+            if page.len() < PAGE {
+                break;
+            }
+            let taken = taken_whole.get_or_insert_default();
+            for hit in hits.split_off(first) {
+                if !taken.contains(hit.body) {
+                    taken.push(hit.body);
+                    hits.extend((0..shape_count(&hit)).map(|shape| Hit { shape, ..hit }));
+                }
+            }
+            self.query.set_exclude(taken);
+        }
+        if taken_whole.is_some() {
+            self.query.set_exclude(&Array::new());
+        }
+    }
+
+    fn aim(&mut self, region: &Bounds, mask: u32) {
+        let steps = region.half_extents().to_array().map(|half| {
+            half.clamp(HALF_EXTENTS.0, HALF_EXTENTS.1)
+                .log(SIZE_STEP)
+                .ceil() as i8
+        });
+        let shape = self.boxes.entry(steps).or_insert_with(|| {
+            let mut shape = BoxShape3D::new_gd();
+            shape.set_size(to_engine(
+                steps.map(|step| 2.0 * SIZE_STEP.powi(step.into())).into(),
+            ));
+            shape
+        });
+        self.query.set_shape_rid(shape.get_rid());
+        self.query.set_transform(Transform3D::new(
+            Basis::IDENTITY,
+            to_engine(region.centre()),
+        ));
+        self.query.set_collision_mask(mask);
+    }
+
+    fn read(&self, result: &VarDictionary) -> Option<Hit> {
+        let [body, shape, collider] = self.keys.each_ref().map(|key| result.get_or_nil(key));
+        Some(Hit {
+            body: body.try_to().ok()?,
+            shape: shape.try_to().ok()?,
+            collider: collider.try_to::<i64>().ok()? as u64,
+        })
+    }
+}
+
+impl Hit {
+    pub fn node(&self) -> Option<Gd<Object>> {
+        Gd::try_from_instance_id(InstanceId::try_from_i64(self.collider as i64)?).ok()
+    }
+
+    /// A soft body has no shapes, and asking for them is an error.
+    pub fn is_soft(&self) -> bool {
+        self.node()
+            .is_some_and(|node| node.try_cast::<SoftBody3D>().is_ok())
+    }
+}
+
+fn shape_count(hit: &Hit) -> i32 {
+    if hit.is_soft() {
+        0
+    } else {
+        PhysicsServer3D::singleton().body_get_shape_count(hit.body)
+    }
+}
