@@ -1,11 +1,11 @@
-//! Building the addon: the library, and the files that ship with it.
+//! Building the addon: the libraries, and the files that ship with them.
 
 use std::collections::BTreeMap;
-use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, OS};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::platform::Platform;
 use crate::{files, process};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -14,56 +14,111 @@ pub enum Profile {
     Release,
 }
 
+impl Profile {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Dev => "dev",
+            Self::Release => "release",
+        }
+    }
+
+    /// Where Cargo puts this profile's output.
+    pub fn folder(self) -> &'static str {
+        match self {
+            Self::Dev => "debug",
+            Self::Release => "release",
+        }
+    }
+}
+
+/// Whether the editor's library holds F1 help. An exported game warns about a library that does,
+/// so help takes a second library, and a second build of gdext.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Help {
+    InEditor,
+    Without,
+}
+
 /// The contents of `addons/leash`, by path.
 pub type Addon = BTreeMap<String, Vec<u8>>;
 
-/// The addon with a library for this machine.
-pub fn build(profile: Profile) -> Result<Addon> {
-    let source = files::root().join("addons/leash");
-    let mut addon = Addon::new();
-    for file in files::list(&source)? {
-        addon.insert(file.clone(), files::read(&source.join(file))?);
+/// The addon with the libraries for this machine.
+pub fn build(profile: Profile, help: Help) -> Result<Addon> {
+    assemble(libraries(profile, help, None)?)
+}
+
+/// The addon with the libraries for every platform, all of which must be in `dir`.
+pub fn with_prebuilt_libraries(dir: &Path) -> Result<Addon> {
+    assemble(read_all(dir, listed_libraries()?)?)
+}
+
+/// One platform's libraries, by the name that they ship under.
+pub fn libraries(profile: Profile, help: Help, triple: Option<&str>) -> Result<Addon> {
+    let platform = triple.map_or(Ok(Platform::HOST), Platform::of_triple)?;
+    let compile = |features: &[&str]| {
+        // Always this package alone: with others, Cargo unifies features and builds gdext again.
+        process::run(
+            process::cargo()
+                .args([
+                    "build",
+                    "--package",
+                    "leash-godot",
+                    "--profile",
+                    profile.name(),
+                ])
+                .args(triple.map(|triple| format!("--target={triple}")))
+                .args(features)
+                .arg("--target-dir")
+                .arg(files::target_dir()),
+        )?;
+        let output = files::target_dir()
+            .join(triple.unwrap_or_default())
+            .join(profile.folder());
+        files::read(&output.join(platform.cargo_library()))
+    };
+
+    // Both builds write the same file, which another xtask must not replace before it is read.
+    let _lock = files::lock(&files::target_dir().join("xtask.lock"))?;
+    let game = compile(&[])?;
+    let mut libraries = Addon::new();
+    if let Some(name) = platform.editor_library() {
+        let editor = match help {
+            Help::InEditor => compile(&["--features", "editor-docs"])?,
+            Help::Without => game.clone(),
+        };
+        libraries.insert(name, editor);
     }
-    addon.insert(host_library_path(), files::read(&build_library(profile)?)?);
+    libraries.insert(platform.game_library(), game);
+    Ok(libraries)
+}
+
+/// The names of the libraries in `leash.gdextension`.
+pub fn listed_libraries() -> Result<Vec<String>> {
+    let manifest = files::read_text(&source_dir().join("leash.gdextension"))?;
+    Ok(manifest
+        .split('"')
+        .filter_map(|value| value.strip_prefix("bin/"))
+        .map(Into::into)
+        .collect())
+}
+
+fn source_dir() -> PathBuf {
+    files::root().join("addons/leash")
+}
+
+fn assemble(libraries: Addon) -> Result<Addon> {
+    let mut addon = read_all(&source_dir(), files::list(&source_dir())?)?;
+    addon.extend(
+        libraries
+            .into_iter()
+            .map(|(name, library)| (format!("bin/{name}"), library)),
+    );
     Ok(addon)
 }
 
-fn build_library(profile: Profile) -> Result<PathBuf> {
-    let (name, folder) = match profile {
-        Profile::Dev => ("dev", "debug"),
-        Profile::Release => ("release", "release"),
-    };
-    // Always this package alone: with others, Cargo unifies features and builds gdext again.
-    process::run(
-        process::cargo()
-            .args([
-                "build",
-                "--package",
-                "leash-godot",
-                "--profile",
-                name,
-                "--target-dir",
-            ])
-            .arg(files::target_dir()),
-    )?;
-    Ok(files::target_dir()
-        .join(folder)
-        .join(format!("{DLL_PREFIX}leash{DLL_SUFFIX}")))
-}
-
-/// Godot's name for this machine's processor.
-pub fn host_architecture() -> &'static str {
-    match (OS, ARCH) {
-        ("macos", _) => "universal",
-        (_, "aarch64") => "arm64",
-        (_, other) => other,
-    }
-}
-
-/// Where `leash.gdextension` looks for this machine's library.
-fn host_library_path() -> String {
-    format!(
-        "bin/{DLL_PREFIX}leash.{OS}.{}{DLL_SUFFIX}",
-        host_architecture()
-    )
+fn read_all(dir: &Path, names: Vec<String>) -> Result<Addon> {
+    names
+        .into_iter()
+        .map(|name| files::read(&dir.join(&name)).map(|data| (name, data)))
+        .collect()
 }

@@ -8,8 +8,9 @@ use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 
 use crate::engine::Engine;
+use crate::files;
+use crate::platform::Platform;
 use crate::project::{Physics, Project};
-use crate::{addon, files};
 
 /// An exported game in a temporary folder.
 pub struct Game {
@@ -76,7 +77,7 @@ fn preset(template: &Path) -> Result<String> {
         other => bail!("xtask exports games on Linux and Windows, not on {other}"),
     };
     let template = template.to_string_lossy().replace('\\', "/");
-    let architecture = addon::host_architecture();
+    let architecture = Platform::HOST.architecture();
     // Scripts stay text, so that errors name their lines.
     Ok(format!(
         r#"[preset.0]

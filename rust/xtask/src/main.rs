@@ -5,6 +5,8 @@ mod engine;
 mod export;
 mod files;
 mod output;
+mod package;
+mod platform;
 mod process;
 mod project;
 mod test;
@@ -14,7 +16,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Parser;
 
-use addon::Profile;
+use addon::{Help, Profile};
 use engine::Engine;
 use project::{Physics, Project};
 
@@ -42,6 +44,30 @@ enum Task {
         #[arg(long, default_value = "release")]
         profile: Profile,
     },
+    /// Make the release zip, and print its path
+    Package {
+        #[arg(long, default_value = "release")]
+        profile: Profile,
+        /// Take every platform's libraries from this folder, instead of building this machine's
+        #[arg(long, conflicts_with = "profile")]
+        libraries: Option<PathBuf>,
+    },
+    /// Build one platform's release libraries into a folder, named as they ship
+    Libraries {
+        dir: PathBuf,
+        /// A Rust target triple, if not this machine's
+        #[arg(long)]
+        target: Option<String>,
+    },
+    /// Try the zip, and an install from a clone, in empty projects and in their exported games
+    TestPackage {
+        #[arg(long, default_value = "dev")]
+        profile: Profile,
+    },
+    /// Run a leash and the examples from a finished zip, in an empty project
+    Smoke { zip: PathBuf },
+    /// Write the snapshot of the public API that the tests compare with
+    RecordApi,
 }
 
 fn main() -> std::process::ExitCode {
@@ -62,14 +88,48 @@ fn run(task: Task) -> Result<()> {
             godot_args,
         } => {
             let engine = Engine::find()?;
-            let project = Project::prepare(&engine, Profile::Dev)?;
+            let help = if editor {
+                Help::InEditor
+            } else {
+                Help::Without
+            };
+            let project = Project::prepare_with(&engine, &addon::build(Profile::Dev, help)?)?;
             let mut godot = project.command(&engine, physics);
             process::run(godot.args(editor.then_some("--editor")).args(godot_args))
         }
         Task::Test(options) => test::run(&options),
+        Task::Package { profile, libraries } => {
+            let addon = match libraries {
+                Some(dir) => addon::with_prebuilt_libraries(&dir)?,
+                None => addon::build(profile, Help::InEditor)?,
+            };
+            println!(
+                "{}",
+                package::write_zip(addon, &files::target_dir().join("package"))?.display()
+            );
+            Ok(())
+        }
+        Task::Libraries { dir, target } => {
+            let libraries = addon::libraries(Profile::Release, Help::InEditor, target.as_deref())?;
+            libraries
+                .iter()
+                .try_for_each(|(name, library)| files::write(&dir.join(name), library))
+        }
+        Task::TestPackage { profile } => package::trial::all(&Engine::find()?, profile),
+        Task::Smoke { zip } => package::trial::unzip_and_run(&Engine::find()?, &zip).map(drop),
+        Task::RecordApi => {
+            let engine = Engine::find()?;
+            let mut godot =
+                Project::prepare(&engine, Profile::Dev)?.command(&engine, Physics::Godot);
+            godot.args(["--headless", "--script", "res://tests/api/record.gd"]);
+            output::run_clean(godot, output::TIME_LIMIT).map(drop)
+        }
         Task::Install { dir, profile } => {
             let project = Project::open(&dir)?;
-            project.install_addon(&addon::build(profile)?)?;
+            project.install_addon(&package::with_notices(addon::build(
+                profile,
+                Help::InEditor,
+            )?)?)?;
             println!("Installed Leash in {}", project.addon_dir().display());
             Ok(())
         }

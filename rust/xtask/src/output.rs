@@ -8,6 +8,9 @@ use anyhow::{Result, ensure};
 
 use crate::process::Watched;
 
+/// An import, an export or a short script takes seconds; this only ends one that hangs.
+pub const TIME_LIMIT: Duration = Duration::from_secs(300);
+
 const PROBLEM_PREFIXES: [&str; 4] = ["ERROR:", "WARNING:", "SCRIPT ERROR:", "SHADER ERROR:"];
 
 /// What the engine says about itself or the machine, whatever the game does.

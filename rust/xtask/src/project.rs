@@ -4,18 +4,14 @@ use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::addon::{self, Addon, Profile};
+use crate::addon::{self, Addon, Help, Profile};
 use crate::engine::{self, Engine};
 use crate::{files, output};
 
 const EXTENSION: &str = "res://addons/leash/leash.gdextension";
-
-/// An import or export takes seconds; this only ends one that hangs.
-const EDITOR_TIME_LIMIT: Duration = Duration::from_secs(300);
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Physics {
@@ -61,11 +57,14 @@ impl Project {
 
     /// This checkout's `godot_project`, with a fresh build of the addon, imported and ready to run.
     pub fn prepare(engine: &Engine, profile: Profile) -> Result<Self> {
+        Self::prepare_with(engine, &addon::build(profile, Help::Without)?)
+    }
+
+    pub fn prepare_with(engine: &Engine, addon: &Addon) -> Result<Self> {
         let project = Self::open(&files::root().join("godot_project"))?;
-        let addon = addon::build(profile)?;
         let _lock = files::lock(&project.dir.join(".godot/xtask.lock"))?;
-        project.install_addon(&addon)?;
-        project.remove_all_but(&addon)?;
+        project.install_addon(addon)?;
+        project.remove_all_but(addon)?;
         project.import_if_stale(engine)?;
         Ok(project)
     }
@@ -116,7 +115,7 @@ impl Project {
         engine::isolate(&mut godot, home.path())
             .arg("--headless")
             .args(args);
-        output::run_clean(godot, EDITOR_TIME_LIMIT)
+        output::run_clean(godot, output::TIME_LIMIT)
     }
 
     /// Removes files that have left the addon, but not what Godot wrote beside those that stay.
@@ -131,6 +130,12 @@ impl Project {
         Ok(())
     }
 
+    pub fn import(&self, engine: &Engine) -> Result<()> {
+        self.run_editor(engine, &["--import"])
+            .map(drop)
+            .context("cannot import the project")
+    }
+
     fn import_if_stale(&self, engine: &Engine) -> Result<()> {
         let stamp = self.dir.join(".godot/xtask_import_stamp");
         let fingerprint = self.import_fingerprint(engine)?;
@@ -138,9 +143,7 @@ impl Project {
             return Ok(());
         }
         // An enabled plugin loads before its icons are imported, so a first pass may complain.
-        self.run_editor(engine, &["--import"])
-            .or_else(|_| self.run_editor(engine, &["--import"]))
-            .context("cannot import the project")?;
+        self.import(engine).or_else(|_| self.import(engine))?;
         files::write(&stamp, fingerprint)
     }
 

@@ -20,11 +20,14 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// `$GODOT`, then `PATH`, then a copy in the user's cache, which is fetched if need be.
+    /// `$GODOT`, the official `$GODOT_VERSION`, `PATH`, or else a copy fetched into the user's cache.
     pub fn find() -> Result<Self> {
         if let Some(chosen) = env::var_os("GODOT").filter(|value| !value.is_empty()) {
             let path = process::find_on_path(&chosen.to_string_lossy()).unwrap_or(chosen.into());
             return Self::at(&path).context("$GODOT is not a usable Godot");
+        }
+        if let Ok(number) = env::var("GODOT_VERSION") {
+            return Self::at(&fetch_official(&number)?);
         }
         let mut on_path = ["godot", "godot4"]
             .into_iter()

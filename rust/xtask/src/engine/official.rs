@@ -10,7 +10,8 @@ use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha512};
 use zip::ZipArchive;
 
-use crate::{addon, files, process};
+use crate::platform::Platform;
+use crate::{files, process};
 
 pub const DEFAULT_VERSION: &str = "4.6.3";
 const RELEASES: &str = "https://github.com/godotengine/godot/releases/download";
@@ -44,7 +45,7 @@ impl Release {
     }
 
     pub fn template(&self) -> Result<PathBuf> {
-        let architecture = addon::host_architecture();
+        let architecture = Platform::HOST.architecture();
         let program = match OS {
             "windows" => format!("windows_release_{architecture}.exe"),
             _ => format!("linux_release.{architecture}"),
@@ -67,7 +68,7 @@ impl Release {
                 "Godot.app/Contents/MacOS/Godot".into(),
             ),
             _ => {
-                let program = format!("{stem}_linux.{}", addon::host_architecture());
+                let program = format!("{stem}_linux.{}", Platform::HOST.architecture());
                 (format!("{program}.zip"), program)
             }
         }
@@ -153,4 +154,92 @@ fn sha512(data: impl std::io::Read) -> Result<String> {
         .iter()
         .map(|byte| format!("{byte:02x}"))
         .collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{Cursor, Write};
+    use std::net::TcpListener;
+
+    use super::*;
+
+    const PROGRAM: &[u8] = b"the editor";
+
+    /// Answers the two requests of one download, on this machine: the sums, then the archive.
+    fn serve(release: &mut Release, sums: String, archive: Vec<u8>) {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        release.server = format!("http://{}", listener.local_addr().unwrap());
+        let names = ["SHA512-SUMS.txt".into(), release.editor_names().0];
+        std::thread::spawn(move || {
+            for (name, body) in names.into_iter().zip([sums.into_bytes(), archive]) {
+                let (mut stream, _) = listener.accept().unwrap();
+                let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+                let request: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+                assert_eq!(request[0], format!("GET /4.4.1-stable/{name} HTTP/1.1"));
+                write!(
+                    stream,
+                    "HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n",
+                    body.len()
+                )
+                .unwrap();
+                stream.write_all(&body).unwrap();
+            }
+        });
+    }
+
+    #[test]
+    fn only_a_download_that_matches_its_checksum_is_kept() -> Result<()> {
+        let cache = files::scratch()?;
+        let mut release = Release::of("4.4.1.stable.official.49a5bc7b6", cache.path())?;
+        let (name, program) = release.editor_names();
+        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        zip.start_file(
+            program,
+            zip::write::SimpleFileOptions::default().unix_permissions(0o755),
+        )?;
+        zip.write_all(PROGRAM)?;
+        let archive = zip.finish()?.into_inner();
+        let sum = sha512(&archive[..])?;
+
+        for (sums, complaint) in [
+            (
+                format!("{}  {name}\n", sha512(PROGRAM)?),
+                "does not match its checksum",
+            ),
+            (format!("{sum}  another.zip\n"), "lists no checksum"),
+        ] {
+            serve(&mut release, sums, archive.clone());
+            assert!(
+                release
+                    .editor()
+                    .unwrap_err()
+                    .to_string()
+                    .contains(complaint)
+            );
+            assert_eq!(files::list(&release.dir)?, ["lock"]);
+        }
+
+        serve(
+            &mut release,
+            format!("0  another.zip\n{sum}  {name}\n"),
+            archive,
+        );
+        let editor = release.editor()?;
+        assert_eq!(files::read(&editor)?, PROGRAM);
+        #[cfg(unix)]
+        assert_ne!(
+            std::os::unix::fs::MetadataExt::mode(&editor.metadata()?) & 0o100,
+            0
+        );
+        // The server has given its two answers, so this comes from the cache.
+        assert_eq!(release.editor()?, editor);
+        Ok(())
+    }
+
+    #[test]
+    fn checksums_are_written_as_sha512sum_writes_them() {
+        // The "abc" example of FIPS 180.
+        let sum = sha512(&b"abc"[..]).unwrap();
+        assert!(sum.starts_with("ddaf35a193617abacc417349ae204131") && sum.len() == 128);
+    }
 }

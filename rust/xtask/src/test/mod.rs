@@ -2,6 +2,8 @@
 
 mod discover;
 mod display;
+#[cfg(test)]
+mod gates;
 mod session;
 mod verdict;
 

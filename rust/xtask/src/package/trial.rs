@@ -1,0 +1,145 @@
+//! Trying the addon as a user gets it, in empty projects outside the checkout.
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+use zip::ZipArchive;
+
+use crate::addon::{self, Help, Profile};
+use crate::engine::{self, Engine};
+use crate::export::Game;
+use crate::platform::Platform;
+use crate::project::{Physics, Project};
+use crate::{files, output, process};
+
+const SCENE: &str = "res://smoke.tscn";
+/// All that `smoke.gd` prints when the rope works.
+const SUCCESS: &str = "the leash holds";
+const WITH_EXAMPLES: &[&str] = &["examples"];
+
+pub fn all(engine: &Engine, profile: Profile) -> Result<()> {
+    from_zip(engine, profile).context("the zip failed")?;
+    println!("ok: the zip runs and exports");
+    from_clone(engine, profile).context("the install from a clone failed")?;
+    println!("ok: an install from a clone runs and exports");
+    Ok(())
+}
+
+fn from_zip(engine: &Engine, profile: Profile) -> Result<()> {
+    let dir = files::scratch()?;
+    let zip = super::write_zip(addon::build(profile, Help::InEditor)?, dir.path())?;
+    let (_dir, project) = unzip_and_run(engine, &zip)?;
+    export_and_run(engine, &project)
+}
+
+fn from_clone(engine: &Engine, profile: Profile) -> Result<()> {
+    let clone = files::scratch()?;
+    let url = format!("file://{}", files::root().display());
+    process::run(
+        Command::new("git")
+            .args(["clone", "--quiet", "-cadvice.detachedHead=false", &url])
+            .arg(clone.path()),
+    )?;
+    // A copy of what is built spares two builds of gdext. Sharing the folder instead would leave
+    // the clone's output looking fresh to this checkout.
+    let target = clone.path().join("target");
+    for folder in [Profile::Dev.folder(), profile.folder()] {
+        copy_build_cache(&files::target_dir().join(folder), &target.join(folder))?;
+    }
+
+    let (_dir, project) = empty_project()?;
+    process::run(
+        process::cargo()
+            .current_dir(clone.path())
+            .env("CARGO_TARGET_DIR", target)
+            .args(["xtask", "install", "--profile", profile.name()])
+            .arg(&project.dir),
+    )?;
+    check_contents(&project)?;
+    // An install is ready to run before any editor has opened the project.
+    play(project.command(engine, Physics::Godot), &[])?;
+    project.import(engine)?;
+    export_and_run(engine, &project)
+}
+
+/// The project lasts as long as the folder that is returned with it.
+pub fn unzip_and_run(engine: &Engine, zip: &Path) -> Result<(TempDir, Project)> {
+    let (dir, project) = empty_project()?;
+    let file = File::open(zip).with_context(|| format!("cannot open {}", zip.display()))?;
+    // As the Asset Library's installer does.
+    ZipArchive::new(file)?.extract_unwrapped_root_dir(&project.dir, |_| true)?;
+    check_contents(&project)?;
+    // Godot aborts at the end of a headless first import that discovers an extension.
+    project.register_extension()?;
+    project.import(engine)?;
+    for physics in Physics::ALL {
+        play(project.command(engine, physics), WITH_EXAMPLES)?;
+    }
+    Ok((dir, project))
+}
+
+fn export_and_run(engine: &Engine, project: &Project) -> Result<()> {
+    let game = Game::export(engine, project, SCENE)?;
+    Physics::ALL
+        .into_iter()
+        .try_for_each(|physics| play(game.command(physics), WITH_EXAMPLES))
+        .context("the exported game failed")
+}
+
+fn empty_project() -> Result<(TempDir, Project)> {
+    let dir = files::scratch()?;
+    files::copy_dir(&files::root().join("rust/xtask/projects/smoke"), dir.path())?;
+    let project = Project::open(dir.path())?;
+    Ok((dir, project))
+}
+
+fn play(mut godot: Command, args: &[&str]) -> Result<()> {
+    let home = files::scratch()?;
+    engine::isolate(&mut godot, home.path())
+        .args(["--headless", "--fixed-fps", "60", "--"])
+        .args(args);
+    let printed = output::run_clean(godot, output::TIME_LIMIT)?;
+    ensure!(printed == [SUCCESS], "the game printed {printed:?}");
+    Ok(())
+}
+
+fn check_contents(project: &Project) -> Result<()> {
+    let holds = |file: &str, text: &str| {
+        files::read_text(&project.addon_dir().join(file)).map(|contents| contents.contains(text))
+    };
+    ensure!(holds("LICENSE", "MIT License")?, "the licence is missing");
+    ensure!(
+        holds("THIRD_PARTY_NOTICES.txt", "\ngodot-core v")?,
+        "gdext's notice is missing"
+    );
+    let editor = Platform::HOST
+        .editor_library()
+        .context("this machine has no editor library")?;
+    ensure!(
+        holds(&format!("bin/{editor}"), "<brief_description>")?,
+        "{editor} holds no F1 help"
+    );
+    Ok(())
+}
+
+/// Cargo judges freshness by file times, so they are kept.
+fn copy_build_cache(from: &Path, to: &Path) -> Result<()> {
+    fs::create_dir_all(to)?;
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        let (metadata, copy) = (entry.metadata()?, to.join(entry.file_name()));
+        if !metadata.is_dir() {
+            fs::copy(entry.path(), &copy)?;
+            File::options()
+                .write(true)
+                .open(copy)?
+                .set_modified(metadata.modified()?)?;
+        } else if entry.file_name() != "incremental" {
+            copy_build_cache(&entry.path(), &copy)?;
+        }
+    }
+    Ok(())
+}
