@@ -14,7 +14,9 @@ pub const TIME_LIMIT: Duration = Duration::from_secs(300);
 const PROBLEM_PREFIXES: [&str; 4] = ["ERROR:", "WARNING:", "SCRIPT ERROR:", "SHADER ERROR:"];
 
 /// What the engine says about itself or the machine, whatever the game does.
-const ENGINE_NOISE: [&str; 4] = [
+const ENGINE_NOISE: [&str; 5] = [
+    // Follows a panic's error, which is judged by itself.
+    "(backtrace disabled, ",
     "Initialize godot-rust (",
     "OpenGL API ",
     "WARNING: Could not set V-Sync mode",
