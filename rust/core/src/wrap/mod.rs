@@ -1,0 +1,208 @@
+//! Keeps a rope's path bent round obstacles.
+//!
+//! The path runs through fixed points (ends and guides) and bends. A bend sits just outside a
+//! convex edge. Every change of the path is swept, so nothing tunnels, whatever the speed:
+//!
+//! 1. `motion` moves the fixed points and the obstacles to where they are now.
+//! 2. `path` lets go of bends that hold nothing, and slides the rest to the shortest path, which
+//!    `slide` finds.
+//!
+//! Both rest on `hull`, which pulls a corner of the path tight over whatever is in its way.
+
+mod contacts;
+mod hull;
+mod knot;
+mod lift;
+mod motion;
+mod neighbourhood;
+mod path;
+mod slide;
+
+use glam::DVec3;
+
+pub use contacts::Contact;
+use contacts::Contacts;
+use knot::{Knot, Role};
+use motion::Motion;
+use neighbourhood::Neighbourhood;
+use path::Path;
+
+use crate::solid::{Obstacle, Surroundings};
+
+/// The most bends on one rope. With no bend to spare, it passes through what it meets next.
+pub const MAX_BENDS: usize = 256;
+
+/// How far (m) a bend stands off its edge: well above f32's rounding a kilometre from the origin.
+pub const CLEARANCE: f64 = 0.002;
+
+/// A shape this near (m) to a tie point is what the rope is tied to.
+const TIE_REACH: f64 = 0.05;
+
+/// What a rope runs between in this tick, and what may get in its way.
+#[derive(Clone, Copy, Debug)]
+pub struct Course<'a> {
+    /// End A, the guides, then end B.
+    pub fixed: &'a [DVec3],
+    pub mask: u32,
+    /// Colliders that never count.
+    pub excluded: &'a [u64],
+}
+
+/// A place where the rope turns round an obstacle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bend {
+    /// The bend lies between this fixed point and the next.
+    pub leg: usize,
+    pub collider: u64,
+    pub position: DVec3,
+    /// Where this point of the obstacle was a tick ago. Sliding is not motion of the obstacle.
+    pub previous: DVec3,
+    /// Away from the obstacle. Zero for a restored bend that has not found its edge yet.
+    pub outward: DVec3,
+}
+
+/// One rope's bends, kept from tick to tick.
+#[derive(Debug, Default)]
+pub struct Wrap {
+    path: Path,
+    near: Neighbourhood,
+    motion: Motion,
+    contacts: Contacts,
+    /// The fixed points, lifted clear of any surface they lie on.
+    lifted: Vec<DVec3>,
+}
+
+impl Wrap {
+    /// Brings the bends up to date. Call it once a tick, before the solve.
+    pub fn update(&mut self, course: &Course, world: &mut dyn Surroundings) {
+        if self.look_around(course, world) {
+            self.follow(course);
+        }
+    }
+
+    /// For a rope that may not bend: follows it as [`Self::update`] does, and tells whether
+    /// anything has come in its way. `own` lists the colliders that it is tied to.
+    pub fn is_obstructed(
+        &mut self,
+        course: &Course,
+        own: &[u64],
+        world: &mut dyn Surroundings,
+    ) -> bool {
+        if !self.look_around(course, world) {
+            return false;
+        }
+        let is_own = |obstacle: &Obstacle| own.contains(&obstacle.id().collider);
+        self.near.now.retain(|obstacle| {
+            let reach = if is_own(obstacle) {
+                TIE_REACH
+            } else {
+                -lift::deepest(obstacle)
+            };
+            let holds_tie = |point: &DVec3| {
+                obstacle
+                    .proximity(*point, TIE_REACH)
+                    .is_some_and(|near| near.distance < reach)
+            };
+            !(obstacle.solid().is_convex() && course.fixed.iter().any(holds_tie))
+        });
+        self.follow(course);
+        // A mesh has no inside to tell by, and a rope tied inside its own has to cross it.
+        let pierced = |obstacle: &Obstacle| {
+            (obstacle.solid().is_convex() || !is_own(obstacle))
+                && self
+                    .lifted
+                    .windows(2)
+                    .any(|span| obstacle.cast(span[0], span[1]).is_some())
+        };
+        self.bends().next().is_some() || self.near.now.iter().any(pierced)
+    }
+
+    /// From end A to end B.
+    pub fn bends(&self) -> impl Iterator<Item = Bend> + '_ {
+        let mut leg = 0;
+        self.path.knots.iter().skip(1).filter_map(move |knot| {
+            let (collider, previous, outward) = match &knot.role {
+                Role::Fixed => {
+                    leg += 1;
+                    return None;
+                }
+                Role::Loose { collider } => (*collider, knot.position, DVec3::ZERO),
+                Role::Seated(seat) => (
+                    seat.obstacle.collider,
+                    self.near.a_tick_ago(seat.obstacle, knot.position),
+                    seat.edge.outward(),
+                ),
+            };
+            Some(Bend {
+                leg,
+                collider,
+                position: knot.position,
+                previous,
+                outward,
+            })
+        })
+    }
+
+    /// Reports the colliders that the rope has met or left since the last call.
+    pub fn report_contacts(&mut self, report: impl FnMut(Contact)) {
+        self.contacts.compare(&self.path.knots, report);
+    }
+
+    /// Forgets the bends, and where everything was.
+    pub fn reset(&mut self) {
+        self.path.knots.clear();
+        self.near.forget();
+    }
+
+    /// Lays the rope through saved bends, each a leg, a collider and a world position, in order.
+    /// The next update finds their edges again, and drops those that have none.
+    pub fn restore(&mut self, fixed: &[DVec3], bends: &[(usize, u64, DVec3)]) {
+        self.reset();
+        let bends = &bends[..bends.len().min(MAX_BENDS)];
+        for (leg, &point) in fixed.iter().enumerate() {
+            self.path.knots.push(Knot::new(point, Role::Fixed));
+            let on_leg = bends
+                .iter()
+                .filter(|bend| bend.0 == leg && leg + 1 < fixed.len() && bend.2.is_finite());
+            let loose = on_leg
+                .map(|&(_, collider, position)| Knot::new(position, Role::Loose { collider }));
+            self.path.knots.extend(loose);
+        }
+        self.lifted.clear();
+    }
+
+    /// False when there is no rope to follow.
+    fn look_around(&mut self, course: &Course, world: &mut dyn Surroundings) -> bool {
+        if course.fixed.len() < 2 || !course.fixed.iter().all(|point| point.is_finite()) {
+            self.reset();
+            return false;
+        }
+        if self.path.fixed_mut().count() != course.fixed.len() {
+            self.restore(course.fixed, &[]);
+        }
+        self.near.refresh(&self.path.knots, course, world);
+        true
+    }
+
+    fn follow(&mut self, course: &Course) {
+        let obstacles = &self.near.now;
+        if self.lifted.is_empty() {
+            for knot in self.path.fixed_mut() {
+                knot.position = lift::clear_of(obstacles, knot.position);
+            }
+        }
+        self.lifted.clear();
+        self.lifted.extend(
+            course
+                .fixed
+                .iter()
+                .map(|&point| lift::clear_of(obstacles, point)),
+        );
+        self.path.capacity = course.fixed.len() + MAX_BENDS;
+        self.motion
+            .advance(&mut self.path, &self.near, &self.lifted);
+        if self.path.knots.len() > course.fixed.len() {
+            self.path.settle(obstacles, &self.near.region);
+        }
+    }
+}

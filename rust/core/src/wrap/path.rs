@@ -1,0 +1,140 @@
+//! The knots of one rope, and the swept moves that change them.
+
+use glam::DVec3;
+
+use super::hull::Hull;
+use super::knot::Knot;
+use super::slide::Slide;
+use crate::solid::{Bounds, Obstacle};
+
+/// Rounds of releasing and sliding in a tick. A bend crosses at least one facet a round.
+const ROUNDS: usize = 24;
+/// Moves and changes of length under this (m) are not worth a sweep or another round.
+const SETTLED: f64 = 1e-8;
+
+#[derive(Debug, Default)]
+pub(super) struct Path {
+    pub knots: Vec<Knot>,
+    /// The most knots allowed.
+    pub capacity: usize,
+    hull: Hull,
+    slide: Slide,
+    found: Vec<Knot>,
+}
+
+/// The share of the way at which a point moving between these meets a surface.
+pub(super) fn first_hit(obstacles: &[Obstacle], from: DVec3, to: DVec3) -> Option<f64> {
+    obstacles
+        .iter()
+        .filter_map(|obstacle| obstacle.cast(from, to))
+        .reduce(f64::min)
+}
+
+impl Path {
+    pub fn fixed_mut(&mut self) -> impl Iterator<Item = &mut Knot> {
+        self.knots.iter_mut().filter(|knot| knot.is_fixed())
+    }
+
+    /// Moves one knot, bending both its spans round what they meet. Returns its new index.
+    pub fn move_knot(&mut self, mut index: usize, to: DVec3, obstacles: &[Obstacle]) -> usize {
+        let from = std::mem::replace(&mut self.knots[index].position, to);
+        if let Some(next) = self.knots.get(index + 1) {
+            self.hull
+                .tighten([next.position, from, to], obstacles, &mut self.found);
+            self.found.reverse();
+            self.insert_found(index + 1);
+        }
+        if index > 0 {
+            let previous = self.knots[index - 1].position;
+            self.hull
+                .tighten([previous, from, to], obstacles, &mut self.found);
+            index += self.insert_found(index);
+        }
+        index
+    }
+
+    /// Brings the path to the shortest that it can reach without leaving `region`.
+    pub fn settle(&mut self, obstacles: &[Obstacle], region: &Bounds) {
+        let mut last_length = f64::INFINITY;
+        for round in 1..=ROUNDS {
+            self.release(obstacles);
+            self.slide.aim(&mut self.knots, obstacles, region);
+            let count = self.knots.len();
+            self.move_to_targets(obstacles);
+            let length = self.length();
+            if round == ROUNDS || (length - last_length).abs() < SETTLED {
+                return;
+            }
+            last_length = length;
+            let undisturbed = self.knots.len() == count && !self.slip(obstacles);
+            if undisturbed && (1..count - 1).all(|index| self.is_held(index)) {
+                return;
+            }
+        }
+    }
+
+    pub fn move_to_targets(&mut self, obstacles: &[Obstacle]) {
+        let mut index = 0;
+        while let Some(knot) = self.knots.get(index) {
+            if !knot.position.abs_diff_eq(knot.target, SETTLED) {
+                index = self.move_knot(index, knot.target, obstacles);
+            }
+            index += 1;
+        }
+    }
+
+    fn length(&self) -> f64 {
+        self.knots
+            .windows(2)
+            .map(|span| span[0].position.distance(span[1].position))
+            .sum()
+    }
+
+    fn is_held(&self, index: usize) -> bool {
+        self.knots[index].is_held(
+            self.knots[index - 1].position,
+            self.knots[index + 1].position,
+        )
+    }
+
+    /// Pulls the path tight at every bend that its edge does not hold.
+    fn release(&mut self, obstacles: &[Obstacle]) {
+        let mut index = 1;
+        while index + 1 < self.knots.len() {
+            if self.is_held(index) {
+                index += 1;
+                continue;
+            }
+            let corners = [index - 1, index, index + 1].map(|i| self.knots[i].position);
+            self.hull.tighten(corners, obstacles, &mut self.found);
+            self.knots.remove(index);
+            index = match self.insert_found(index) {
+                // The bend before has a new neighbour, and may have been held only by the old one.
+                0 => (index - 1).max(1),
+                added => index + added,
+            };
+        }
+    }
+
+    /// Pushes off the bends that the slide left straining at the end of their edge.
+    fn slip(&mut self, obstacles: &[Obstacle]) -> bool {
+        let any = self.slide.aim_past_ends(&mut self.knots, obstacles);
+        if any {
+            self.move_to_targets(obstacles);
+        }
+        any
+    }
+
+    fn insert_found(&mut self, index: usize) -> usize {
+        let added = self
+            .found
+            .len()
+            .min(self.capacity.saturating_sub(self.knots.len()));
+        if added > 0 {
+            self.knots.extend_from_slice(&self.found[..added]);
+            self.knots[index..].rotate_right(added);
+        }
+        self.found.clear();
+        added
+    }
+}

@@ -1,0 +1,5 @@
+//! Wrapping against paths known from geometry, and against its own rules on random walks.
+
+mod paths;
+mod scene;
+mod walks;
