@@ -8,8 +8,11 @@ use super::slide::Slide;
 use crate::solid::{Bounds, Obstacle};
 
 /// Rounds of releasing and sliding in a tick. A bend crosses at least one facet a round.
-const ROUNDS: usize = 24;
-/// Moves and changes of length under this (m) are not worth a sweep or another round.
+const ROUNDS: usize = 48;
+/// Rounds in a row that may fail to shorten the path by [`PROGRESS`] (m) before it counts as snagged.
+const PATIENCE: usize = 4;
+const PROGRESS: f64 = 1e-5;
+/// Moves under this (m) are not worth a sweep.
 const SETTLED: f64 = 1e-8;
 
 #[derive(Debug, Default)]
@@ -20,6 +23,7 @@ pub(super) struct Path {
     hull: Hull,
     slide: Slide,
     found: Vec<Knot>,
+    best: Vec<Knot>,
 }
 
 /// The share of the way at which a point moving between these meets a surface.
@@ -55,21 +59,32 @@ impl Path {
 
     /// Brings the path to the shortest that it can reach without leaving `region`.
     pub fn settle(&mut self, obstacles: &[Obstacle], region: &Bounds) {
-        let mut last_length = f64::INFINITY;
-        for round in 1..=ROUNDS {
+        let mut shortest = f64::INFINITY;
+        let mut stalled = 0;
+        for _ in 0..ROUNDS {
             self.release(obstacles);
             self.slide.aim(&mut self.knots, obstacles, region);
             let count = self.knots.len();
             self.move_to_targets(obstacles);
             let length = self.length();
-            if round == ROUNDS || (length - last_length).abs() < SETTLED {
-                return;
+            stalled = if length < shortest - PROGRESS {
+                0
+            } else {
+                stalled + 1
+            };
+            if length < shortest + PROGRESS {
+                shortest = length.min(shortest);
+                self.best.clone_from(&self.knots);
             }
-            last_length = length;
             let undisturbed = self.knots.len() == count && !self.slip(obstacles);
-            if undisturbed && (1..count - 1).all(|index| self.is_held(index)) {
-                return;
+            if stalled == PATIENCE || undisturbed && (1..count - 1).all(|i| self.is_held(i)) {
+                break;
             }
+        }
+        // A rope snagged in a notch is pushed off and caught again for ever, so the last round
+        // need not be the best.
+        if shortest.is_finite() {
+            std::mem::swap(&mut self.knots, &mut self.best);
         }
     }
 

@@ -15,7 +15,7 @@ use crate::solid::{Bounds, Obstacle};
 const ITERATIONS: usize = 16;
 const STEP_HALVINGS: usize = 12;
 /// Times that the others are solved again after bends have run into a surface.
-const RETRIES: usize = 3;
+const RETRIES: usize = 4;
 /// Steps (m) under this have converged.
 const CONVERGED: f64 = 1e-7;
 /// Rounds off (m) the kink in a span's length where two bends meet.
@@ -24,6 +24,8 @@ const SOFTENING: f64 = 1e-6;
 const REGULARISER: f64 = 1e-6;
 /// A bend this near (m) to the end of its edge, or to another bend, is there.
 const ARRIVED: f64 = CLEARANCE / 8.0;
+/// A bend stops this far (m) short of the end, where it could lie exactly in the next block's face.
+const INSET: f64 = ARRIVED / 3.0;
 /// How far (m) a bend goes past the end of its edge to be sure of leaving it.
 const SLIP: f64 = 5.0 * CLEARANCE;
 /// The share of the tension that must act along an edge to pull a bend off its end.
@@ -55,7 +57,10 @@ impl Rail {
         };
         let start = seat.edge.start;
         let (direction, edge_length) = (seat.edge.end - start).normalize_and_length();
-        let t = direction.dot(knot.position - start).clamp(0.0, edge_length);
+        let inset = INSET.min(edge_length / 2.0);
+        let t = direction
+            .dot(knot.position - start)
+            .clamp(inset, edge_length - inset);
         // Nothing is known of the obstacles outside the region.
         let [near, far] = [region.min, region.max].map(|side| (side - start) / direction);
         let low = near.min(far).max_element().min(t);
@@ -67,7 +72,7 @@ impl Rail {
             edge_length,
             offset,
             t,
-            range: (low.max(0.0), high.min(edge_length)),
+            range: (low.max(inset), high.min(edge_length - inset)),
             open_range: (low, high),
             ..Self::default()
         }
@@ -78,6 +83,24 @@ impl Rail {
             start,
             ..Self::default()
         }
+    }
+
+    /// Keeps the bend from going on past this point, the way it was heading.
+    fn stop_at(&mut self, point: DVec3) {
+        let stop = self
+            .direction
+            .dot(point - self.start)
+            .clamp(self.range.0, self.range.1);
+        if self.t > stop + CONVERGED {
+            self.range.1 = stop;
+        } else if self.t < stop - CONVERGED {
+            self.range.0 = stop;
+        } else {
+            // The surface is beside the edge, and leaves no room for the clearance.
+            self.offset = point - self.point();
+            self.range = (stop, stop);
+        }
+        self.t = stop;
     }
 
     fn slides(&self) -> bool {
@@ -134,7 +157,7 @@ impl Slide {
                     && let Some(stop) = stop_short(obstacles, knot.position, knot.target)
                 {
                     knot.target = stop;
-                    *rail = Rail::pinned(stop);
+                    rail.stop_at(stop);
                     blocked = true;
                 }
             }

@@ -157,3 +157,33 @@ fn no_span_passes_through_rough_terrain() {
         wander(scene, dice, room, seed).1 + 1
     });
 }
+
+/// Each pillar keeps to its own lane, so none pinches the rope against another.
+#[test]
+fn no_span_passes_through_swaying_pillars() {
+    for_each_seed(|scene, dice, seed| {
+        let sways: Vec<_> = (0..4).map(|_| dice.within(dvec3(0.1, 0.1, 0.1))).collect();
+        let pose = |lane: usize, tick: f64| {
+            let sway = sways[lane] * tick;
+            let position = dvec3(
+                3.0 * lane as f64 - 4.5,
+                sway.y.sin(),
+                4.0 * (sway.z + 1.0).sin(),
+            );
+            DAffine3::from_rotation_translation(DQuat::from_rotation_y(sway.x), position)
+        };
+        for lane in 0..sways.len() {
+            scene.add(dice.solid(12.0), pose(lane, 0.0));
+        }
+        let mut most = 0;
+        for tick in 0..200 {
+            let tick = f64::from(tick);
+            (0..sways.len()).for_each(|lane| scene.place(lane, pose(lane, tick)));
+            let wave = dvec3(0.0, (0.13 * tick).sin(), 2.0 * (0.07 * tick).sin());
+            scene.tie(DVec3::X * -7.0 + wave, DVec3::X * 7.0 - wave);
+            assert!(!scene.is_pierced(), "seed {seed}, tick {tick}");
+            most = most.max(scene.bends());
+        }
+        most
+    });
+}
