@@ -1,5 +1,12 @@
 //! The maths and rules of Leash. Plain data goes in and comes out; no engine is involved.
 #![forbid(unsafe_code)]
 
+pub mod body;
+pub mod grapple;
+pub mod hand;
+pub mod limits;
+pub mod rope;
+pub mod scene;
 pub mod solid;
 pub mod wrap;
+pub mod solver;

@@ -1,0 +1,154 @@
+//! A body as the solver sees it for one tick, and what the solver wants done to it.
+
+use std::ops::Range;
+
+use glam::{DMat3, DVec3};
+
+/// How a body can be moved, as it is now.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    #[default]
+    Static,
+    /// Moved by position. The game has already moved it this tick.
+    Kinematic,
+    /// Moved by its own script, which has already run this tick.
+    Character,
+    /// Moved by forces. The engine steps it after this tick.
+    Dynamic,
+}
+
+crate::numbered! {
+    /// How an end answers the rope.
+    Response {
+        Auto = "RESPONSE_AUTO",
+        /// A character is moved as a plain kinematic body is.
+        Share = "RESPONSE_SHARE",
+        /// The rope never moves it.
+        Anchor = "RESPONSE_ANCHOR",
+    }
+}
+
+/// Kilograms, for a character that states none.
+pub const DEFAULT_CHARACTER_MASS: f64 = 80.0;
+/// Newtons, for a character that states none.
+pub const DEFAULT_PULL_STRENGTH: f64 = 600.0;
+
+/// All vectors are in world space.
+#[derive(Clone, Debug, Default)]
+pub struct Body {
+    pub kind: Kind,
+    /// The centre of mass of a dynamic body, the origin of any other.
+    pub position: DVec3,
+    /// m/s.
+    pub velocity: DVec3,
+    /// kg.
+    pub mass: f64,
+    /// m/s².
+    pub gravity: DVec3,
+    pub rigid: Rigid,
+    pub character: Character,
+    /// This body's part of [`Scene::contacts`](crate::scene::Scene::contacts).
+    pub contacts: Range<usize>,
+    /// Belongs to the solver; the caller keeps it from one tick to the next.
+    pub memory: Memory,
+    pub outcome: Outcome,
+}
+
+/// What only a dynamic body has.
+#[derive(Clone, Copy, Debug)]
+pub struct Rigid {
+    /// rad/s.
+    pub spin: DVec3,
+    /// 1/kg along each world axis; 0 on a locked one.
+    pub inverse_mass: DVec3,
+    /// 1/(kg·m²).
+    pub inverse_inertia: DMat3,
+    /// The constant force (N) and torque (N·m) that the game has set.
+    pub force: DVec3,
+    pub torque: DVec3,
+    /// 1/s.
+    pub linear_damp: f64,
+    pub angular_damp: f64,
+    pub asleep: bool,
+    pub can_sleep: bool,
+}
+
+impl Default for Rigid {
+    fn default() -> Self {
+        Self {
+            spin: DVec3::ZERO,
+            inverse_mass: DVec3::ZERO,
+            inverse_inertia: DMat3::ZERO,
+            force: DVec3::ZERO,
+            torque: DVec3::ZERO,
+            linear_damp: 0.0,
+            angular_damp: 0.0,
+            asleep: false,
+            can_sleep: true,
+        }
+    }
+}
+
+/// What only a character has.
+#[derive(Clone, Copy, Debug)]
+pub struct Character {
+    /// The tension (N) at which it gives way.
+    pub pull_strength: f64,
+    pub up: DVec3,
+    /// The normal of the floor it stands on.
+    pub floor: Option<DVec3>,
+    /// The normal of a wall or ceiling that its own move ran into.
+    pub wall: Option<DVec3>,
+}
+
+impl Default for Character {
+    fn default() -> Self {
+        Self { pull_strength: DEFAULT_PULL_STRENGTH, up: DVec3::Y, floor: None, wall: None }
+    }
+}
+
+/// A place where a dynamic body touches something. It is predicted, never applied.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Contact {
+    /// From the centre of mass to the contact.
+    pub lever: DVec3,
+    /// Points into the body.
+    pub normal: DVec3,
+    /// Metres left before they touch.
+    pub gap: f64,
+    pub friction: f64,
+    pub other_velocity: DVec3,
+    /// 1/kg; 0 when the other is not dynamic.
+    pub other_inverse_mass: f64,
+}
+
+/// What the solver remembers of a body. The default means "never seen".
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Memory {
+    /// Where last tick left it.
+    pub(crate) position: Option<DVec3>,
+    /// A character's velocity as last tick left it, or the one predicted for a pulled dynamic body.
+    pub(crate) velocity: Option<DVec3>,
+    /// The last two estimates of the acceleration that the engine does not report, newest first.
+    pub(crate) unseen: [DVec3; 2],
+    /// Length of last tick, in seconds.
+    pub(crate) dt: f64,
+    /// The normal of what stopped the rope from moving a character.
+    pub(crate) wall: Option<DVec3>,
+    pub(crate) was_standing: bool,
+}
+
+/// What the caller does to the body after the tick.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Outcome {
+    /// N, at a dynamic body's centre of mass.
+    pub force: DVec3,
+    /// N·m.
+    pub torque: DVec3,
+    /// Metres to move a kinematic body or a character; already swept.
+    pub shift: DVec3,
+    /// m/s to add to a character's velocity.
+    pub velocity_change: DVec3,
+    /// A rope on it is loaded or about to be, so its contacts should be reported.
+    pub wants_contacts: bool,
+}

@@ -1,0 +1,142 @@
+//! A rope's settings, and the state that it carries from tick to tick.
+
+mod load_window;
+mod settings;
+mod winch;
+
+pub use settings::{Mode, Settings};
+pub use winch::Winch;
+
+use load_window::LoadWindow;
+
+crate::numbered! {
+    /// Why a leash went.
+    Reason {
+        Disposed = "REASON_DISPOSED",
+        Snapped = "REASON_SNAPPED",
+        EndLost = "REASON_END_LOST",
+        Dropped = "REASON_DROPPED",
+        Unequipped = "REASON_UNEQUIPPED",
+        Obstructed = "REASON_OBSTRUCTED",
+    }
+}
+
+/// Slack (m) that a ratchet leaves alone, so that rounding never walks it shorter.
+const RATCHET_PLAY: f64 = 1e-3;
+/// A rope with less slack (m) than this is taut.
+const TAUT_SLACK: f64 = 1e-3;
+/// A taut rope counts as slack again after this much slack (m) for [`SLACK_DELAY`] seconds, or at
+/// once after [`PLAIN_SLACK`], so that a dragged crate's jerks do not make the signals chatter.
+const SMALL_SLACK: f64 = 0.02;
+const SLACK_DELAY: f64 = 0.1;
+const PLAIN_SLACK: f64 = 0.25;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Rope {
+    pub settings: Settings,
+    pub winch: Option<Winch>,
+    /// The length (m) down to which a rope that started too long takes up its slack.
+    pub take_up_to: Option<f64>,
+    /// N; negative when a rod pushes.
+    pub tension: f64,
+    pub taut: bool,
+    pub(crate) history: History,
+}
+
+/// What last tick left for this one.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct History {
+    /// The length after last tick, and how much the game had shortened it before that tick.
+    pub length: Option<f64>,
+    pub shortened: f64,
+    /// The forces (N) of the rope's two rows, for a warm start.
+    pub pulls: [f64; 2],
+    /// Ticks in a row with tension.
+    pub loaded_ticks: u32,
+    /// Seconds for which everything on the rope has been still.
+    pub still_time: f64,
+    /// A wall kept an end from following the rope.
+    pub jammed: bool,
+    pub slack_time: f64,
+    pub load: LoadWindow,
+}
+
+impl Rope {
+    pub fn new(settings: Settings) -> Self {
+        Self { settings, ..Self::default() }
+    }
+
+    /// Starts the winch towards `length` (m) at `speed` (m/s).
+    pub fn reel_to(&mut self, length: f64, speed: f64) {
+        self.take_up_to = None;
+        // A script may call this every tick, which must not restart the ease-in.
+        let length_now = self.settings.max_length;
+        let running = self.winch.filter(|winch| (winch.target < length_now) == (length < length_now));
+        let started = running.unwrap_or(Winch { start_tension: self.tension.abs(), ..Winch::default() });
+        self.winch = Some(Winch { target: length, speed, ..started });
+    }
+
+    /// Makes the rope at least `span` long, to take up slack until it is `length` again.
+    pub fn reach(&mut self, span: f64, length: f64) {
+        self.settings.max_length = span.max(length);
+        self.take_up_to = (span > length).then_some(length);
+    }
+
+    /// Forgets past ticks: after a teleport, a change of ends, or a time without pulling.
+    pub fn forget_motion(&mut self) {
+        self.history = History::default();
+    }
+
+    /// For a rope that no longer pulls. Returns whether it was taut.
+    pub fn go_limp(&mut self) -> bool {
+        self.forget_motion();
+        self.tension = 0.0;
+        std::mem::take(&mut self.taut)
+    }
+
+    /// Starts the wait before sleep again.
+    pub fn stir(&mut self) {
+        self.history.still_time = 0.0;
+    }
+
+    /// Shortens a ratchet, or a rope that started too long, to the path's present length.
+    pub(crate) fn take_up_slack(&mut self, span: f64, rounding: f64) {
+        let settings = &mut self.settings;
+        let paying_out = self.winch.is_some_and(|winch| winch.target > settings.max_length);
+        let shortest = match (settings.mode, self.take_up_to) {
+            (Mode::Ratchet, _) if !paying_out => settings.min_length,
+            (Mode::Rope, Some(length)) => length,
+            _ => return,
+        };
+        if span < settings.max_length - RATCHET_PLAY - rounding {
+            settings.max_length = span.max(shortest).min(settings.max_length);
+        }
+        self.take_up_to = self.take_up_to.filter(|&length| length < settings.max_length);
+    }
+
+    /// The tension that counts against `break_force` if this tick ends with `tension`.
+    pub(crate) fn load_with(&self, tension: f64, dt: f64) -> f64 {
+        if self.settings.break_window <= dt {
+            return tension.abs();
+        }
+        let mut load = self.history.load;
+        load.record(tension.abs(), dt, self.settings.break_window);
+        load.mean()
+    }
+
+    /// Ends the tick with `tension`, and with the path `overshoot` metres longer than the rope.
+    pub(crate) fn record(&mut self, tension: f64, overshoot: f64, dt: f64) {
+        self.tension = tension;
+        let history = &mut self.history;
+        if self.settings.break_window > dt {
+            history.load.record(tension.abs(), dt, self.settings.break_window);
+        }
+        history.length = Some(self.settings.max_length);
+        history.slack_time = if overshoot < -SMALL_SLACK { history.slack_time + dt } else { 0.0 };
+        if overshoot > -TAUT_SLACK || self.settings.mode == Mode::Rod {
+            self.taut = true;
+        } else if history.slack_time >= SLACK_DELAY || overshoot < -PLAIN_SLACK {
+            self.taut = false;
+        }
+    }
+}

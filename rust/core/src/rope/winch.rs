@@ -1,0 +1,80 @@
+//! The winch: how much rope it wants to move in a tick, and how hard it may pull.
+
+use super::Settings;
+
+/// Seconds to reach full speed when reeling in.
+const START_TIME: f64 = 0.15;
+/// m/s². Braking, and starting to pay out, stay under gravity so that a hanging load keeps the
+/// rope taut and is not thrown up to fall back into it.
+const GENTLE_ACCELERATION: f64 = 6.0;
+/// A fast winch, such as a grapple's, brakes harder rather than for longer than this (s).
+const LONGEST_BRAKING: f64 = 0.4;
+/// m/s². The least braking, for a rope loaded almost to breaking.
+const LEAST_ACCELERATION: f64 = 0.2;
+const EARTH_GRAVITY: f64 = 9.8;
+/// The winch starts at no more than this share of the breaking force. While its load does not
+/// move, the share grows by [`STRAIN_RATE`] a second: only a winch that is stuck snaps its rope.
+const STARTING_SHARE: f64 = 0.9;
+const STRAIN_RATE: f64 = 0.2;
+/// m/s. Slower than this, the winch is stuck.
+const STUCK_SPEED: f64 = 1e-3;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Winch {
+    /// The length (m) to reach.
+    pub target: f64,
+    /// Top speed, in m/s.
+    pub speed: f64,
+    /// The speed (m/s) at which it ran last tick.
+    pub present_speed: f64,
+    /// The tension (N) when it started, which tells the load's weight.
+    pub start_tension: f64,
+    /// Seconds spent stuck.
+    pub stuck_time: f64,
+}
+
+impl Winch {
+    /// Where it stops: never below `min_length`, unless the rope is shorter already.
+    pub(crate) fn goal(&self, settings: &Settings) -> f64 {
+        self.target.max(settings.min_length.min(settings.max_length))
+    }
+
+    /// The change of length (m) for this tick if nothing resists; negative when reeling in.
+    pub(crate) fn wanted_change(&self, settings: &Settings, dt: f64) -> f64 {
+        let remaining = self.goal(settings) - settings.max_length;
+        let speed = self.speed.min(remaining.abs() / dt);
+        if self.speed.is_infinite() {
+            return remaining;
+        }
+        // A weight W braked at `a` pulls W (1 + a/g); use half of what the rope has to spare.
+        let spare = settings.strength() / self.start_tension.max(1e-9) - 1.0;
+        let gentle = GENTLE_ACCELERATION.max(self.speed / LONGEST_BRAKING);
+        let braking = gentle.min(0.4 * EARTH_GRAVITY * spare).max(LEAST_ACCELERATION);
+        let starting = if remaining < 0.0 { gentle.max(self.speed / START_TIME) } else { braking };
+        // The speed from which steps of `braking · dt` stop exactly at the goal.
+        let half_step = 0.5 * braking * dt;
+        let stoppable = (2.0 * braking * remaining.abs() + half_step * half_step).sqrt() - half_step;
+        let speed = speed.min(self.present_speed + starting * dt).min(stoppable.max(2.0 * half_step));
+        (speed * dt).copysign(remaining)
+    }
+
+    /// The tension (N) beyond which it takes in no rope.
+    pub(crate) fn force_limit(&self, settings: &Settings) -> f64 {
+        let share = STARTING_SHARE + STRAIN_RATE * self.stuck_time;
+        settings.reel_max_force.min(share * settings.strength())
+    }
+
+    /// Notes that the length changed by `change` (m). Returns whether the goal is reached.
+    pub(crate) fn advance(&mut self, settings: &mut Settings, change: f64, dt: f64) -> bool {
+        self.present_speed = change.abs() / dt;
+        if self.present_speed < STUCK_SPEED.min(0.5 * self.speed) {
+            self.stuck_time += dt;
+        }
+        let goal = self.goal(settings);
+        let finished = (goal - settings.max_length).abs() < 1e-9;
+        if finished {
+            settings.max_length = goal;
+        }
+        finished
+    }
+}

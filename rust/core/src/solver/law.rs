@@ -1,0 +1,147 @@
+//! A rope's law as at most two rows that share one direction.
+//!
+//! Each row asks for `(span₁ - span)/dt = γ λ` within its bounds, where `span₁` is the path's
+//! length after the tick and `λ = tension · dt`. `C₀` and `C₁` are the overshoots before and after.
+
+use super::plan::{Class, Plan};
+use crate::rope::{Mode, Settings};
+
+/// An inextensible row's `γ`, times the group's mass. It stretches 3 µm under one g at 60 Hz: just
+/// enough for redundant ropes to share their load in spite of rounding.
+const RIGID_COMPLIANCE: f64 = 3e-4;
+/// An inextensible rope closes this share of an error in a tick, at no more than this speed (m/s).
+const RECOVERY_SHARE: f64 = 0.3;
+const RECOVERY_SPEED: f64 = 2.0;
+/// m/s², times the group's mass. A rope that cannot close its error pulls with the first (50 g).
+/// Beyond what stops the group's motion, no rope pulls more than the second (200 g).
+const RECOVERY_ACCELERATION: f64 = 490.0;
+const GREATEST_ACCELERATION: f64 = 1960.0;
+/// N. The spring of an unbreakable rope may always reach this, however light its load.
+const LEAST_SPRING_CAP: f64 = 1e5;
+/// N/m. An inextensible rope held beyond its length snaps no later than a default one would.
+const STRAIN_STIFFNESS: f64 = 400.0;
+/// m. With this much overshoot and half the recovery force, a rope is too short for its span.
+const STRAINED_OVERSHOOT: f64 = 0.01;
+/// The least implicit share of a spring, which keeps its `γ` finite.
+const LEAST_IMPLICIT: f64 = 0.01;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct RowLaw {
+    /// m.
+    pub span: f64,
+    /// `γ`, in 1/kg.
+    pub compliance: f64,
+    /// N.
+    pub least: f64,
+    pub most: f64,
+}
+
+/// What a rope's rows depend on besides the rope.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Load {
+    pub dt: f64,
+    /// The group's mass, in kg.
+    pub mass: f64,
+    /// The fastest that any rope of the group would lengthen, in m/s.
+    pub separation: f64,
+    /// `W`: over the rope's bodies, the sum of (ropes on the body) × (inverse effective mass).
+    pub crowded_mobility: f64,
+}
+
+pub(super) fn rigid_compliance(group_mass: f64) -> f64 {
+    RIGID_COMPLIANCE / group_mass
+}
+
+pub(super) fn rows(settings: &Settings, plan: &mut Plan, load: Load) -> [RowLaw; 2] {
+    let mut rows = if settings.inextensible || plan.class == Class::Weights {
+        inextensible(settings, plan, load)
+    } else {
+        elastic(settings, plan, load)
+    };
+    // Both rows together stay within a walker's grip; the passes settle how they divide it.
+    let (first, second) = if plan.held_span.is_some() { (1, 0) } else { (0, 1) };
+    rows[first].most = rows[first].most.min(plan.grip);
+    rows[second].most = rows[second].most.min((plan.grip - plan.pulls[first].abs()).max(0.0));
+    if settings.mode == Mode::Rod {
+        rows.iter_mut().for_each(|row| row.least = -row.most);
+    }
+    rows
+}
+
+/// Spring: `T = k (C₀ + θ (C₁ - C₀))`, implicit only in the share `θ` that would be unstable.
+/// Damper: `T = c (C₁ - max(C₀, 0))/dt`.
+fn elastic(settings: &Settings, plan: &Plan, Load { dt, mass, crowded_mobility, .. }: Load) -> [RowLaw; 2] {
+    let length = settings.max_length + plan.reel;
+    let overshoot = plan.span_before - length;
+    let stretched = overshoot > 0.0 || settings.mode == Mode::Rod;
+    let mut stiffness = settings.stiffness;
+    if stretched && settings.strength().is_infinite() {
+        stiffness = stiffness.min((GREATEST_ACCELERATION * mass).max(LEAST_SPRING_CAP) / overshoot.abs());
+    }
+    let stable_share = (stiffness * dt * dt * crowded_mobility).recip();
+    let implicit = if stretched { (1.0 - stable_share).max(LEAST_IMPLICIT) } else { 1.0 };
+    let row = |span: f64, resistance: f64| {
+        let present = resistance > 1e-12;
+        let (compliance, most) = if present { (resistance.recip(), f64::INFINITY) } else { (1.0, 0.0) };
+        RowLaw { span, compliance, least: 0.0, most }
+    };
+    [
+        row(length - overshoot * (1.0 - implicit) / implicit, stiffness * implicit * dt * dt),
+        row(if stretched { plan.span_before } else { length }, settings.damping * dt),
+    ]
+}
+
+/// One row holds the length. A winch pulls through a second, whose bound is its stalling force.
+fn inextensible(
+    settings: &Settings,
+    plan: &mut Plan,
+    Load { dt, mass, separation, .. }: Load,
+) -> [RowLaw; 2] {
+    let error = plan.span_before - settings.max_length - plan.followed;
+    let error = if settings.mode == Mode::Rod { error } else { error.max(0.0) };
+    // A character's error is closed by position, later, so that it adds no speed.
+    let share = if plan.class == Class::Weights { 0.0 } else { RECOVERY_SHARE };
+    let recovered = (share * error).clamp(-RECOVERY_SPEED * dt, RECOVERY_SPEED * dt);
+    let span = settings.max_length + error - recovered;
+    let compliance = rigid_compliance(mass).max(recovered.abs() / (RECOVERY_ACCELERATION * mass * dt * dt));
+    let most = mass * (GREATEST_ACCELERATION + 2.0 * separation / dt);
+    let hold = RowLaw { span, compliance, least: 0.0, most };
+    let reel = RowLaw { span: span + plan.reel, ..hold };
+    if plan.held_span.is_none() {
+        return [reel, RowLaw { most: 0.0, ..hold }];
+    }
+    plan.held_span = Some(span);
+    plan.reel_limit = plan.reel_limit.min(RECOVERY_ACCELERATION * mass);
+    [hold, RowLaw { most: plan.reel_limit, ..reel }]
+}
+
+/// The change of length that the winch managed.
+pub(super) fn achieved_reel(plan: &Plan) -> f64 {
+    match plan.held_span {
+        Some(held) if plan.pulls[1] >= plan.reel_limit * (1.0 - 1e-6) => {
+            (plan.span_after - held).clamp(plan.reel, 0.0)
+        }
+        _ => plan.reel,
+    }
+}
+
+/// The overshoot (m) at which the rope pulls with `tension`, when it started the tick at `before`.
+pub(super) fn overshoot_at(settings: &Settings, tension: f64, before: f64, dt: f64) -> f64 {
+    let (before, damper) = (before.max(0.0), settings.damping / dt);
+    if settings.stiffness * before >= tension {
+        return tension / settings.stiffness.max(f64::MIN_POSITIVE);
+    }
+    (tension + damper * before) / (settings.stiffness + damper)
+}
+
+/// The tension (N) that an inextensible rope's leftover overshoot stands for in the break test.
+pub(super) fn strain(settings: &Settings, plan: &Plan) -> f64 {
+    let counts = settings.inextensible && plan.class == Class::Forces && !plan.roles.walker;
+    if counts { STRAIN_STIFFNESS * (plan.span_after - settings.max_length) } else { 0.0 }
+}
+
+/// Whether the rope is too short for its span, and pulls far harder than any weight explains.
+pub(super) fn is_strained(settings: &Settings, plan: &Plan, group_mass: f64) -> bool {
+    plan.span_before - settings.max_length > STRAINED_OVERSHOOT
+        && plan.peak > 0.5 * RECOVERY_ACCELERATION * group_mass
+}

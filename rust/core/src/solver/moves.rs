@@ -1,0 +1,302 @@
+//! Stage two: shifts kinematic bodies and characters until their ropes fit.
+//!
+//! Each rope proposes the smallest shifts that would bring it to its allowed length. A body takes
+//! the average of its ropes' proposals, which settles without jitter even when they conflict. The
+//! sum is then swept through the world, and what a wall refuses is shared out again.
+
+use glam::DVec3;
+
+use super::character::LIFTING_SLOPE;
+use super::plan::{Class, Role, gradient};
+use super::{Group, law};
+use crate::body::Kind;
+use crate::rope::Mode;
+use crate::scene::path_length;
+
+const MOST_PASSES: usize = 64;
+const MOST_SWEEP_ROUNDS: usize = 3;
+const MOST_SLIDES: usize = 3;
+/// m. A smaller misfit is left alone.
+const FITS: f64 = 2e-6;
+/// m. A rope that still misses by more is jammed, and its winch waits.
+const JAMMED: f64 = 0.02;
+/// A body that floors and walls deflect may move this many times the rope's excess.
+const MOST_GAIN: f64 = 3.3;
+/// A body that can follow less of the pull than this (squared cosine) does not try.
+const LEAST_FOLLOWING: f64 = 1e-3;
+/// A surface this near (cosine) to a character's floor is not a wall.
+const FLOOR_LIKE: f64 = 0.7;
+
+/// A body during stage two. Vectors are in m.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Mover {
+    /// The shift wanted so far, and the part that has been swept.
+    shift: DVec3,
+    swept: DVec3,
+    /// The part of `shift` that goes into a character's velocity.
+    carried: DVec3,
+    /// The part that stage one made, which the predicted path already has.
+    predicted: DVec3,
+    limit: f64,
+    wall: Option<DVec3>,
+    /// This pass's proposals: their sums for `shift` and `carried`, and their number.
+    proposed: (DVec3, DVec3, f64),
+}
+
+/// What a rope asks of stage two.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Demand {
+    link: usize,
+    /// The span (m) to reach, and whether a shorter one is wrong too.
+    span: f64,
+    both_ways: bool,
+    /// The roles that move.
+    walkers: bool,
+    weights: bool,
+    /// The share of the excess that arose this tick. Only that becomes velocity, so that a rope
+    /// made too short does not act as a catapult.
+    fresh: f64,
+}
+
+impl Group<'_> {
+    pub(super) fn solve_moves(&mut self) {
+        if self.bodies.iter().all(|&body| self.scene.bodies[body].kind == Kind::Dynamic) {
+            return;
+        }
+        self.work.movers.resize(self.scene.bodies.len(), Mover::default());
+        for &body in self.bodies {
+            let motion = &self.work.motions[body];
+            let airborne =
+                self.scene.bodies[body].kind == Kind::Character && (motion.solved || motion.restrained);
+            let shift = if airborne { motion.next.linear * self.dt - motion.travel } else { DVec3::ZERO };
+            let shift = if shift.length() > 1e-12 { shift } else { DVec3::ZERO };
+            self.work.movers[body] = Mover { shift, carried: shift, predicted: shift, ..Mover::default() };
+        }
+        let mut demands = std::mem::take(&mut self.work.demands);
+        demands.clear();
+        demands.extend(self.links.iter().filter_map(|&link| self.demand(link)));
+        self.limit_shifts(&demands);
+        for _ in 0..MOST_SWEEP_ROUNDS {
+            for _ in 0..MOST_PASSES {
+                demands.iter().for_each(|demand| self.propose(demand));
+                if !self.accept_proposals() {
+                    break;
+                }
+            }
+            if !self.sweep_shifts() {
+                break;
+            }
+        }
+        self.links.iter().for_each(|&link| self.scene.links[link].rope.history.jammed = false);
+        for demand in &demands {
+            self.scene.links[demand.link].rope.history.jammed = self.excess(demand).abs() > JAMMED;
+        }
+        self.work.demands = demands;
+        self.write_shifts();
+    }
+
+    fn demand(&self, link: usize) -> Option<Demand> {
+        let (plan, settings) = (&self.work.plans[link], &self.scene.links[link].rope.settings);
+        let length = settings.max_length;
+        let both_ways = settings.mode == Mode::Rod;
+        let gives_way = plan.walker_gives_way();
+        let (span, walkers, weights) = match plan.class {
+            Class::Moves => (length, true, true),
+            Class::Weights => (length, gives_way, !gives_way),
+            Class::Forces if gives_way && settings.inextensible => (length, true, false),
+            Class::Forces if gives_way => {
+                let sign = (plan.pulls[0] + plan.pulls[1]).signum();
+                let overshoot =
+                    law::overshoot_at(settings, plan.grip, sign * (plan.span_before - length), self.dt);
+                let span = length + sign * overshoot;
+                if !span.is_finite() || sign * (plan.span_after - span) <= 0.0 {
+                    return None;
+                }
+                (span, true, false)
+            }
+            Class::Forces if plan.roles.kinematic && (both_ways || plan.span_after > length) => {
+                (0.5 * (length + plan.span_after), false, false)
+            }
+            Class::Forces | Class::Snapped => return None,
+        };
+        let growth = plan.span_after - plan.span_before + plan.followed - plan.reel;
+        let excess = plan.span_after - span;
+        let fresh = if plan.class == Class::Weights && !gives_way { 0.0 } else { growth / excess };
+        let fresh = if excess.abs() > FITS { fresh.clamp(0.0, 1.0) } else { 1.0 };
+        Some(Demand { link, span, both_ways, walkers, weights, fresh })
+    }
+
+    /// Nothing moves much farther than the group's ropes are out.
+    fn limit_shifts(&mut self, demands: &[Demand]) {
+        let excess: f64 = demands.iter().map(|demand| self.excess(demand).abs()).sum();
+        for &body in self.bodies {
+            let own_move = self.work.motions[body].travel.length() + self.work.movers[body].shift.length();
+            self.work.movers[body].limit = own_move + MOST_GAIN * excess;
+        }
+    }
+
+    fn shifted(&self, link: usize, index: usize) -> DVec3 {
+        let knot = &self.knots(link)[index];
+        let mover = knot.body.map(|body| self.work.movers[body]).unwrap_or_default();
+        let already = if knot.role == Role::Weight { mover.predicted } else { DVec3::ZERO };
+        knot.end(&self.work.motions, self.dt) + mover.shift - already
+    }
+
+    fn excess(&self, demand: &Demand) -> f64 {
+        let corners = 0..self.knots(demand.link).len();
+        let excess = path_length(corners.map(|index| self.shifted(demand.link, index))) - demand.span;
+        if demand.both_ways { excess } else { excess.max(0.0) }
+    }
+
+    /// A Newton step on the rope's length, shared by inverse mass.
+    fn propose(&mut self, demand: &Demand) {
+        let excess = self.excess(demand);
+        if excess.abs() <= FITS {
+            return;
+        }
+        let corners = 0..self.knots(demand.link).len();
+        let total: f64 =
+            corners.clone().filter_map(|index| self.way(demand, index, excess)).map(|way| way.2).sum();
+        for index in corners {
+            if let Some((body, way, _)) = self.way(demand, index, excess) {
+                let step = way * (excess.abs() / total);
+                let proposed = &mut self.work.movers[body].proposed;
+                *proposed = (proposed.0 + step, proposed.1 + step * demand.fresh, proposed.2 + 1.0);
+            }
+        }
+    }
+
+    /// The body at a corner, the way it moves for this rope, and how fast that closes the excess.
+    fn way(&self, demand: &Demand, index: usize, excess: f64) -> Option<(usize, DVec3, f64)> {
+        let (link, knots) = (demand.link, self.knots(demand.link));
+        let moves = match knots[index].role {
+            Role::Kinematic => true,
+            Role::Walker => demand.walkers,
+            Role::Weight => demand.weights,
+            Role::Anchor | Role::Dynamic => false,
+        };
+        let number = knots[index].body.filter(|_| moves)?;
+        let body = &self.scene.bodies[number];
+        let pull = -gradient(knots.len(), index, |knot| self.shifted(link, knot)) * excess.signum();
+        let mut way = pull;
+        if body.kind == Kind::Character {
+            // Moving along the direction that the tick started with keeps a swing's speed.
+            let earlier = -gradient(knots.len(), index, |knot| knots[knot].from) * excess.signum();
+            if !self.work.motions[number].standing && earlier.dot(pull) > 0.9 * pull.length_squared() {
+                way = earlier;
+            }
+            if let Some(floor) = body.character.floor.filter(|&floor| !self.lifts(link, index, floor, excess))
+            {
+                way = way.reject_from_normalized(floor);
+            }
+        }
+        if let Some(wall) = self.work.movers[number].wall {
+            way -= wall * way.dot(wall).min(0.0);
+        }
+        let closing = way.dot(pull);
+        // Characters share by mass, but a kinematic body has none: with one, all take equal shares.
+        let share = if self.work.plans[link].roles.kinematic { 1.0 } else { body.mass.recip() };
+        (closing > LEAST_FOLLOWING).then_some((number, way * share, closing * share))
+    }
+
+    /// Whether the rope leaves the character no place on its floor.
+    fn lifts(&self, link: usize, index: usize, floor: DVec3, excess: f64) -> bool {
+        let (rope, span) = self.rope_from(link, index);
+        let plan = &self.work.plans[link];
+        let knots = self.knots(link);
+        // Its own steps can always be taken back along the floor, however steep the rope.
+        let own_step = -knots[index].travel.dot(rope);
+        let stale = plan.span_before - self.scene.links[link].rope.settings.max_length;
+        let only_walked = plan.span_after - plan.span_before - plan.reel + stale
+            <= own_step + knots[index].travel.length_squared() / span.max(JAMMED) + 1e-4;
+        let slope =
+            rope.dot(floor) * excess.signum() * span / (span - stale.clamp(0.0, 0.5 * span)).max(FITS);
+        slope > LIFTING_SLOPE && !only_walked
+    }
+
+    /// Returns whether anything moved.
+    fn accept_proposals(&mut self) -> bool {
+        let mut moved = false;
+        for &body in self.bodies {
+            let mover = &mut self.work.movers[body];
+            let (shift, carried, count) = std::mem::take(&mut mover.proposed);
+            if count > 0.0 {
+                let limited = (mover.shift + shift / count).clamp_length_max(mover.limit);
+                moved |= limited.distance(mover.shift) > 0.1 * FITS;
+                mover.shift = limited;
+                mover.carried = (mover.carried + carried / count).clamp_length_max(mover.limit);
+            }
+        }
+        moved
+    }
+
+    /// Returns whether a wall got in the way.
+    fn sweep_shifts(&mut self) -> bool {
+        let mut blocked = false;
+        for &body in self.bodies {
+            let Mover { shift, swept, .. } = self.work.movers[body];
+            if shift == swept {
+                continue;
+            }
+            let (reached, wall) = self.slide(body, swept, shift - swept);
+            let mover = &mut self.work.movers[body];
+            (mover.shift, mover.swept) = (reached, reached);
+            if let Some(wall) = wall {
+                mover.wall = Some(wall);
+                mover.carried -= wall * mover.carried.dot(wall).min(0.0);
+                blocked = true;
+            }
+        }
+        blocked
+    }
+
+    /// Sweeps a body and slides it along what it hits. Returns the offset reached and the last wall.
+    pub(super) fn slide(
+        &mut self,
+        body: usize,
+        mut offset: DVec3,
+        mut motion: DVec3,
+    ) -> (DVec3, Option<DVec3>) {
+        let floor = self.scene.bodies[body]
+            .character
+            .floor
+            .filter(|_| self.scene.bodies[body].kind == Kind::Character);
+        let mut wall = None;
+        for _ in 0..MOST_SLIDES {
+            let Some(blocked) = self.sweeper.sweep(body, offset, motion) else {
+                return (offset + motion, wall);
+            };
+            // The engine also pushes a body out of its safety margin, which is not the rope's doing.
+            let done = (blocked.travel.dot(motion) / motion.length_squared()).clamp(0.0, 1.0);
+            offset += motion * done;
+            motion = (motion * (1.0 - done)).reject_from_normalized(blocked.normal);
+            if floor.is_none_or(|floor| floor.dot(blocked.normal) < FLOOR_LIKE) {
+                wall = Some(blocked.normal);
+            }
+            if motion.length() < FITS {
+                break;
+            }
+        }
+        (offset, wall)
+    }
+
+    fn write_shifts(&mut self) {
+        for &index in self.bodies {
+            let (body, mover, motion) =
+                (&mut self.scene.bodies[index], &self.work.movers[index], &self.work.motions[index]);
+            body.outcome.shift = mover.shift;
+            if body.kind != Kind::Character {
+                continue;
+            }
+            let (direction, mut speed) = (mover.carried / self.dt).normalize_and_length();
+            if motion.standing {
+                // Never faster than it really went: a script that does not move it would pile speed up.
+                let went = (motion.travel + mover.shift).dot(direction) / self.dt;
+                speed = speed.min((went - body.velocity.dot(direction)).max(0.0));
+            }
+            body.outcome.velocity_change = direction * speed;
+            body.memory.wall = mover.wall.or(body.memory.wall);
+            body.memory.was_standing = motion.standing;
+        }
+    }
+}

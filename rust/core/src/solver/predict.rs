@@ -1,0 +1,113 @@
+//! Where each body goes this tick if no rope pulls.
+//!
+//! Both engines integrate `v₁ = v (1 - damp·dt) + (g + F/m) dt`, then `x₁ = x + v₁ dt`. A character
+//! has moved already, so its tick runs from where last tick left it to where it is now.
+
+use glam::DVec3;
+
+use super::system::Twist;
+use super::{Group, rounding_at};
+use crate::body::{Body, Kind, Outcome};
+
+/// m/s². The most unreported acceleration that is believed: 100 g.
+const MOST_UNSEEN: f64 = 1000.0;
+
+/// A body during the solve.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Motion {
+    /// Its number within the group.
+    pub slot: usize,
+    /// Velocity as the tick starts, after the tick with no ropes, and after it with them.
+    pub start: Twist,
+    pub free: Twist,
+    pub next: Twist,
+    /// How many rope corners it carries.
+    pub ties: f64,
+    /// It went through the force solver this tick.
+    pub solved: bool,
+    /// A character's own move this tick.
+    pub travel: DVec3,
+    /// A character that holds its ground.
+    pub standing: bool,
+    /// A character in the air whose effort has been bounded.
+    pub restrained: bool,
+}
+
+impl Group<'_> {
+    pub(super) fn predict_bodies(&mut self) {
+        for (slot, &index) in self.bodies.iter().enumerate() {
+            let body = &mut self.scene.bodies[index];
+            let motion = &mut self.work.motions[index];
+            *motion = Motion { slot, ..Motion::default() };
+            body.outcome = Outcome::default();
+            match body.kind {
+                Kind::Dynamic => {
+                    motion.start = Twist { linear: body.velocity, angular: body.rigid.spin };
+                    motion.free = free_velocity(body, self.dt);
+                    self.mass += body.mass;
+                }
+                Kind::Character => {
+                    motion.travel =
+                        body.memory.position.map_or(body.velocity * self.dt, |last| body.position - last);
+                    // One that its script does not move at all is standing too, not floating.
+                    let unmoved = motion.travel.length() <= rounding_at(body.position)
+                        && (body.memory.was_standing
+                            || body.memory.position.is_none()
+                            || body.velocity.length() > 1.0);
+                    motion.standing = body.character.floor.is_some() || unmoved;
+                    motion.free.linear = motion.travel / self.dt;
+                    motion.start = motion.free;
+                    self.mass += if motion.standing { 0.0 } else { body.mass };
+                }
+                Kind::Kinematic | Kind::Static => {}
+            }
+            motion.next = motion.free;
+        }
+    }
+}
+
+/// `M⁻¹ impulse`.
+pub(super) fn response(body: &Body, impulse: Twist) -> Twist {
+    match body.kind {
+        Kind::Dynamic => Twist {
+            linear: body.rigid.inverse_mass * impulse.linear,
+            angular: body.rigid.inverse_inertia * impulse.angular,
+        },
+        _ => Twist { linear: impulse.linear / body.mass, angular: DVec3::ZERO },
+    }
+}
+
+fn free_velocity(body: &mut Body, dt: f64) -> Twist {
+    let unseen = unseen_acceleration(body);
+    let rigid = &body.rigid;
+    let kept = |damp: f64| (1.0 - damp * dt).max(0.0);
+    let linear = body.velocity * kept(rigid.linear_damp)
+        + (body.gravity + unseen + rigid.inverse_mass * rigid.force) * dt;
+    Twist {
+        linear: DVec3::select(rigid.inverse_mass.cmpgt(DVec3::ZERO), linear, DVec3::ZERO),
+        angular: rigid.spin * kept(rigid.angular_damp) + rigid.inverse_inertia * rigid.torque * dt,
+    }
+}
+
+/// The engine does not report `apply_force` or its joints' forces, so they are inferred from how
+/// far last tick's prediction missed. Only what two ticks agree on counts, which leaves out knocks.
+fn unseen_acceleration(body: &mut Body) -> DVec3 {
+    let memory = &mut body.memory;
+    let (Some(position), Some(expected)) = (memory.position, memory.velocity) else {
+        memory.unseen = [DVec3::ZERO; 2];
+        return DVec3::ZERO;
+    };
+    // A script may have changed the velocity since the engine's step; the position tells what it was.
+    let by_position = (body.position - position) / memory.dt;
+    let untouched =
+        by_position.distance(body.velocity) * memory.dt <= 4.0 * rounding_at(body.position) + 1e-7;
+    let actual = if untouched { body.velocity } else { by_position };
+    let estimate = agreed(memory.unseen) + (actual - expected) / memory.dt;
+    memory.unseen = [estimate.clamp_length_max(MOST_UNSEEN), memory.unseen[0]];
+    agreed(memory.unseen)
+}
+
+/// On each axis, the smaller of the two if they point the same way, else nothing.
+fn agreed([a, b]: [DVec3; 2]) -> DVec3 {
+    a.min(b).max(DVec3::ZERO) + a.max(b).min(DVec3::ZERO)
+}

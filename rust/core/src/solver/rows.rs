@@ -1,0 +1,282 @@
+//! Writes a group's rows: each rope's law, its resistance to being turned, and the contacts.
+
+use std::ops::Range;
+
+use glam::DVec3;
+
+use super::Group;
+use super::forces::Manner;
+use super::law::{self, Load};
+use super::plan::{Knot, gradient};
+use super::predict::{Motion, response};
+use super::system::{Row, Term, Twist};
+use crate::body::{Contact, Kind};
+
+/// A taut rope is a sideways spring of `K = T/span`. While `K dt²/m` is under this, the tick
+/// resolves it; only the excess needs a row.
+const RESOLVED_STIFFNESS: f64 = 0.25;
+/// m. Keeps `T/span` finite.
+const SHORTEST_SPAN: f64 = 1e-3;
+
+/// A stiffness row gives `λ = K dt² (inertia · Δv + drag · v₁)`.
+#[derive(Clone, Copy)]
+struct Blend {
+    inertia: f64,
+    drag: f64,
+}
+
+const SIDEWAYS: Blend = Blend { inertia: 0.5, drag: 0.02 };
+const TURNING: Blend = Blend { inertia: 0.25, drag: 1.0 };
+const IMPLICIT: Blend = Blend { inertia: 0.0, drag: 1.0 };
+
+/// A contact during the solve: a normal row and two friction rows.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Grip {
+    body: usize,
+    contact: Contact,
+    /// The normal, the direction of slip, and the one across it.
+    axes: [DVec3; 3],
+    /// Its share of the body's weight over the tick, in N·s.
+    pub weight: f64,
+    pub impulses: [f64; 3],
+    pub first_row: usize,
+}
+
+/// A direction in which a rope's tension resists motion with `stiffness` (N/m or N·m/rad).
+struct Spring {
+    /// Each driven body with the direction on it.
+    parts: [Option<(usize, Twist)>; 2],
+    /// The speed along it of corners that forces do not move.
+    fixed_speed: f64,
+    stiffness: f64,
+    blend: Blend,
+}
+
+impl Group<'_> {
+    pub(super) fn gather_grips(&mut self) {
+        self.work.grips.clear();
+        for &index in self.bodies {
+            let wall = self.wall_contact(index);
+            let (body, motion) = (&self.scene.bodies[index], &self.work.motions[index]);
+            let contacts = if body.kind == Kind::Dynamic {
+                &self.scene.contacts[body.contacts.clone()]
+            } else {
+                wall.as_slice()
+            };
+            for &contact in contacts {
+                let normal = contact.normal;
+                let slip =
+                    motion.start.linear + motion.start.angular.cross(contact.lever) - contact.other_velocity;
+                let slip = slip.reject_from_normalized(normal);
+                let along = if slip.length_squared() > 1e-6 {
+                    slip.normalize()
+                } else {
+                    normal.any_orthonormal_vector()
+                };
+                let weight = body.mass * body.gravity.length() * self.dt / contacts.len() as f64;
+                let impulses = [weight * (-body.gravity.normalize_or_zero().dot(normal)).max(0.0), 0.0, 0.0];
+                let axes = [normal, along, normal.cross(along)];
+                self.work.grips.push(Grip { body: index, contact, axes, weight, impulses, first_row: 0 });
+            }
+        }
+    }
+
+    /// Returns whether any row depends on the forces of the pass before.
+    pub(super) fn build_rows(&mut self, manner: Manner, separation: f64) -> bool {
+        self.work.system.clear(self.bodies.len());
+        let mut sensitive = !self.work.grips.is_empty();
+        let mut next_grip = 0;
+        for &link in self.links {
+            if !self.work.plans[link].pulls_by_force() {
+                continue;
+            }
+            self.push_law_rows(link, separation);
+            let law_rows = self.work.system.rows.len();
+            self.push_stiffness_rows(link, manner);
+            sensitive |= self.work.system.rows.len() > law_rows || self.work.plans[link].roles.walker;
+            // A body's contacts follow its first rope, which keeps the matrix narrow.
+            let slots =
+                self.knots(link).iter().filter_map(Knot::driven).map(|body| self.work.motions[body].slot);
+            next_grip = self.push_grips(next_grip, slots.max().unwrap_or(0));
+        }
+        self.push_grips(next_grip, usize::MAX);
+        sensitive
+    }
+
+    /// Whether the newest tensions call for stiffness rows. Those it tries carry no impulse.
+    pub(super) fn needs_stiffness_rows(&mut self, manner: Manner) -> bool {
+        let rows = self.work.system.rows.len();
+        for &link in self.links {
+            if self.work.plans[link].pulls_by_force() {
+                self.push_stiffness_rows(link, manner);
+            }
+        }
+        self.work.system.rows.len() > rows
+    }
+
+    /// How fast (m/s) the path lengthens, to first order, with the bodies at `velocity`.
+    pub(super) fn lengthening(&self, link: usize, velocity: impl Fn(&Motion) -> Twist) -> f64 {
+        let knot_velocity = |knot: &Knot| match knot.driven() {
+            Some(body) => {
+                let Twist { linear, angular } = velocity(&self.work.motions[body]);
+                linear + angular.cross(knot.lever)
+            }
+            None => knot.travel / self.dt,
+        };
+        let spans = self.knots(link).windows(2);
+        spans
+            .map(|pair| {
+                (pair[1].from - pair[0].from)
+                    .normalize_or_zero()
+                    .dot(knot_velocity(&pair[1]) - knot_velocity(&pair[0]))
+            })
+            .sum()
+    }
+
+    fn push_terms(&mut self, parts: impl IntoIterator<Item = (usize, Twist)>) -> Range<usize> {
+        let terms = &mut self.work.system.terms;
+        let first = terms.len();
+        for (body, direction) in parts {
+            let slot = self.work.motions[body].slot;
+            terms.push(Term { slot, direction, response: response(&self.scene.bodies[body], direction) });
+        }
+        first..terms.len()
+    }
+
+    fn push_law_rows(&mut self, link: usize, separation: f64) {
+        let first_term = self.work.system.terms.len();
+        let mut crowded_mobility = 0.0;
+        for index in 0..self.knots(link).len() {
+            let knots = self.knots(link);
+            let Some(body) = knots[index].driven() else { continue };
+            let direction =
+                Twist::at(knots[index].lever, gradient(knots.len(), index, |knot| knots[knot].from));
+            let term = self.push_terms([(body, direction)]);
+            crowded_mobility += self.work.motions[body].ties * self.work.system.mobility(term);
+        }
+        let terms = first_term..self.work.system.terms.len();
+        let lengthening = self.lengthening(link, |motion| motion.free);
+        let engaged = self.is_engaged(link);
+        let (dt, plan) = (self.dt, &mut self.work.plans[link]);
+        let load = Load { dt, mass: self.mass, separation, crowded_mobility };
+        let laws = law::rows(&self.scene.links[link].rope.settings, plan, load);
+        plan.rows = (self.work.system.rows.len(), if laws[1].most > 0.0 { 2 } else { 1 });
+        for (index, law) in laws.into_iter().enumerate().take(plan.rows.1) {
+            self.work.system.rows.push(Row {
+                terms: terms.clone(),
+                excess: (plan.span_before + plan.curve - law.span) / dt + lengthening,
+                compliance: law.compliance,
+                lower: law.least * dt,
+                upper: law.most * dt,
+                impulse: plan.pulls[index] * dt,
+                // A chain that tightens all at once would otherwise be found one link a round.
+                free: engaged && index == 0 && plan.peak == 0.0,
+            });
+        }
+    }
+
+    fn push_stiffness_rows(&mut self, link: usize, manner: Manner) {
+        let plan = &self.work.plans[link];
+        let tension = plan.peak;
+        if tension <= 0.0 {
+            return;
+        }
+        let calm = manner == Manner::Calm
+            || law::is_strained(&self.scene.links[link].rope.settings, plan, self.mass);
+        for index in 0..self.knots(link).len() {
+            let knots = self.knots(link);
+            let knot = knots[index];
+            let next = knots.get(index + 1).copied();
+            if let Some(body) = knot.driven().filter(|_| knot.lever != DVec3::ZERO) {
+                let pull = tension * gradient(knots.len(), index, |knot| knots[knot].from).length();
+                let (first, second) = knot.lever.normalize().any_orthonormal_pair();
+                for angular in [first, second] {
+                    let parts = [Some((body, Twist { linear: DVec3::ZERO, angular })), None];
+                    self.push_spring(
+                        Spring {
+                            parts,
+                            fixed_speed: 0.0,
+                            stiffness: pull * knot.lever.length(),
+                            blend: TURNING,
+                        },
+                        calm,
+                    );
+                }
+            }
+            let Some(next) = next.filter(|next| next.driven() != knot.driven()) else { continue };
+            let (along, span) = (next.from - knot.from).normalize_and_length();
+            let (first, second) = along.any_orthonormal_pair();
+            for across in [first, second] {
+                let ends = [(knot, -across), (next, across)];
+                let parts = ends.map(|(end, across)| Some((end.driven()?, Twist::at(end.lever, across))));
+                let fixed = ends.iter().filter(|(end, _)| end.driven().is_none());
+                let fixed_speed = fixed.map(|(end, across)| end.travel.dot(*across) / self.dt).sum();
+                self.push_spring(
+                    Spring {
+                        parts,
+                        fixed_speed,
+                        stiffness: tension / span.max(SHORTEST_SPAN),
+                        blend: SIDEWAYS,
+                    },
+                    calm,
+                );
+            }
+        }
+    }
+
+    fn push_spring(&mut self, spring: Spring, calm: bool) {
+        let (blend, resolved) = if calm { (IMPLICIT, 0.0) } else { (spring.blend, RESOLVED_STIFFNESS) };
+        let parts = || spring.parts.into_iter().flatten();
+        let mobility: f64 = parts()
+            .map(|(body, direction)| direction.dot(response(&self.scene.bodies[body], direction)))
+            .sum();
+        let ratio = spring.stiffness * self.dt * self.dt * mobility;
+        if ratio <= resolved + 1e-9 {
+            return;
+        }
+        let speed = |velocity: fn(&Motion) -> Twist| {
+            spring.fixed_speed
+                + parts()
+                    .map(|(body, direction)| direction.dot(velocity(&self.work.motions[body])))
+                    .sum::<f64>()
+        };
+        let total = blend.inertia + blend.drag;
+        let excess = speed(|motion| motion.free) - blend.inertia / total * speed(|motion| motion.start);
+        let compliance = mobility / ((ratio - resolved) * total);
+        let terms = self.push_terms(parts());
+        let (lower, upper) = (f64::NEG_INFINITY, f64::INFINITY);
+        self.work.system.rows.push(Row { terms, excess, compliance, lower, upper, impulse: 0.0, free: true });
+    }
+
+    /// Adds the grips from `first` on, up to those of the body in `last_slot`. Returns the next.
+    fn push_grips(&mut self, first: usize, last_slot: usize) -> usize {
+        for index in first..self.work.grips.len() {
+            let grip = self.work.grips[index];
+            let Motion { slot, free, .. } = self.work.motions[grip.body];
+            if slot > last_slot {
+                return index;
+            }
+            self.work.grips[index].first_row = self.work.system.rows.len();
+            let friction = grip.contact.friction * grip.impulses[0];
+            for (number, axis) in grip.axes.into_iter().enumerate() {
+                let direction = Twist::at(grip.contact.lever, -axis);
+                let (gap, lower, upper) = if number == 0 {
+                    (grip.contact.gap.max(0.0), 0.0, f64::INFINITY)
+                } else {
+                    (0.0, -friction, friction)
+                };
+                let terms = self.push_terms([(grip.body, direction)]);
+                self.work.system.rows.push(Row {
+                    terms,
+                    excess: direction.dot(free) + axis.dot(grip.contact.other_velocity) - gap / self.dt,
+                    compliance: law::rigid_compliance(self.mass) + grip.contact.other_inverse_mass,
+                    lower,
+                    upper,
+                    impulse: grip.impulses[number],
+                    free: false,
+                });
+            }
+        }
+        self.work.grips.len()
+    }
+}

@@ -1,0 +1,213 @@
+//! The rows of one group, as a linear operator.
+//!
+//! Legend: `J` holds the rows' directions, `M` the masses, `γ` the rows' compliances and `λ` their
+//! impulses. An impulse acts against its row: `v = v_free - M⁻¹ Jᵀ λ`. `H = J M⁻¹ Jᵀ + γ`.
+
+use std::ops::{Add, AddAssign, Mul, Range, Sub};
+
+use glam::DVec3;
+
+use super::skyline::{Skyline, dot};
+
+/// A linear and an angular part: a velocity, an impulse, or a row's direction on one body.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Twist {
+    pub linear: DVec3,
+    pub angular: DVec3,
+}
+
+impl Twist {
+    /// `direction`, acting `lever` away from the centre of mass.
+    pub fn at(lever: DVec3, direction: DVec3) -> Self {
+        Self { linear: direction, angular: lever.cross(direction) }
+    }
+
+    pub fn dot(self, other: Self) -> f64 {
+        self.linear.dot(other.linear) + self.angular.dot(other.angular)
+    }
+}
+
+impl Add for Twist {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self { linear: self.linear + other.linear, angular: self.angular + other.angular }
+    }
+}
+
+impl AddAssign for Twist {
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl Sub for Twist {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        self + other * -1.0
+    }
+}
+
+impl Mul<f64> for Twist {
+    type Output = Self;
+    fn mul(self, scale: f64) -> Self {
+        Self { linear: self.linear * scale, angular: self.angular * scale }
+    }
+}
+
+/// A row's part on one body.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Term {
+    /// The body's number within the group.
+    pub slot: usize,
+    /// `J`.
+    pub direction: Twist,
+    /// `M⁻¹ Jᵀ`.
+    pub response: Twist,
+}
+
+/// Asks for `(H λ)ᵢ = excess`, with `λᵢ` within bounds.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Row {
+    pub terms: Range<usize>,
+    /// m/s by which the free velocities miss the row's target.
+    pub excess: f64,
+    /// `γ`, in 1/kg.
+    pub compliance: f64,
+    pub lower: f64,
+    pub upper: f64,
+    /// `λ`, in N·s: the warm start, then the result.
+    pub impulse: f64,
+    /// Solved for, as opposed to held at a bound. Starts as a guess.
+    pub free: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct System {
+    pub rows: Vec<Row>,
+    pub terms: Vec<Term>,
+    /// For each slot, `M⁻¹ Jᵀ x` of the last product.
+    pub responses: Vec<Twist>,
+    skyline: Skyline,
+    /// For each slot, the first and the latest of `entries`.
+    chains: Vec<Option<(usize, usize)>>,
+    /// The free rows' terms: free row number, term, and the entry before it on the same body.
+    entries: Vec<(usize, usize, Option<usize>)>,
+    vectors: [Vec<f64>; 4],
+}
+
+/// Multiply-adds beyond which a factorisation gives way to conjugate gradients: about 2 ms.
+const DIRECT_WORK: usize = 6_000_000;
+const GRADIENT_STEPS: usize = 200;
+/// Rough cost of one term in a product, in multiply-adds.
+const TERM_WORK: usize = 40;
+
+impl System {
+    pub fn clear(&mut self, slots: usize) {
+        self.rows.clear();
+        self.terms.clear();
+        self.responses.resize(slots, Twist::default());
+    }
+
+    /// `J M⁻¹ Jᵀ` of a row with these terms, in 1/kg.
+    pub fn mobility(&self, terms: Range<usize>) -> f64 {
+        self.terms[terms].iter().map(|term| term.direction.dot(term.response)).sum()
+    }
+
+    /// Writes `H x` to `product`.
+    pub fn multiply(&mut self, x: &[f64], product: &mut Vec<f64>) {
+        self.responses.fill(Twist::default());
+        for (row, &x) in self.rows.iter().zip(x).filter(|(_, x)| **x != 0.0) {
+            for term in &self.terms[row.terms.clone()] {
+                self.responses[term.slot] += term.response * x;
+            }
+        }
+        product.clear();
+        product.extend(self.rows.iter().zip(x).map(|(row, x)| {
+            let terms = self.terms[row.terms.clone()].iter();
+            terms.map(|term| term.direction.dot(self.responses[term.slot])).sum::<f64>() + row.compliance * x
+        }));
+    }
+
+    /// Solves `H step = residual` on the free rows; the rest get 0. Returns the work it took.
+    pub fn solve_free(&mut self, residual: &[f64], step: &mut Vec<f64>) -> usize {
+        step.clear();
+        step.resize(self.rows.len(), 0.0);
+        let Some(work) = self.assemble() else {
+            self.solve_by_gradients(residual, step);
+            return GRADIENT_STEPS * TERM_WORK * self.terms.len();
+        };
+        let free = || (0..self.rows.len()).filter(|&row| self.rows[row].free);
+        let packed = &mut self.vectors[0];
+        packed.clear();
+        packed.extend(free().map(|row| residual[row]));
+        self.skyline.factor();
+        self.skyline.solve(packed);
+        for (row, value) in free().zip(packed.iter()) {
+            step[row] = *value;
+        }
+        work + TERM_WORK * self.terms.len()
+    }
+
+    /// Builds `H` of the free rows and returns the work to factor it, unless that is too much.
+    fn assemble(&mut self) -> Option<usize> {
+        self.skyline.clear();
+        self.entries.clear();
+        self.chains.clear();
+        self.chains.resize(self.responses.len(), None);
+        let mut work = 0;
+        for (i, row) in self.rows.iter().filter(|row| row.free).enumerate() {
+            let firsts = self.terms[row.terms.clone()].iter().filter_map(|term| self.chains[term.slot]);
+            let first = firsts.map(|(first, _)| self.entries[first].0).min().unwrap_or(i);
+            work += (i - first).pow(2) / 2;
+            if work > DIRECT_WORK {
+                return None;
+            }
+            let values = self.skyline.push_row(first);
+            values[i - first] = row.compliance;
+            for index in row.terms.clone() {
+                let term = &self.terms[index];
+                let chain = self.chains[term.slot];
+                let newest = self.entries.len();
+                self.entries.push((i, index, chain.map(|chain| chain.1)));
+                self.chains[term.slot] = Some((chain.map_or(newest, |chain| chain.0), newest));
+                let mut next = Some(newest);
+                while let Some((j, other, before)) = next.map(|entry| self.entries[entry]) {
+                    values[j - first] += term.direction.dot(self.terms[other].response);
+                    next = before;
+                }
+            }
+        }
+        Some(work)
+    }
+
+    /// Conjugate gradients with a diagonal preconditioner. Every step improves the answer, so
+    /// stopping early leaves the ropes a little soft and nothing worse.
+    fn solve_by_gradients(&mut self, rhs: &[f64], x: &mut [f64]) {
+        let [mut residual, mut search, mut product, mut scale] = std::mem::take(&mut self.vectors);
+        let inverse_diagonal = |row: &Row| (self.mobility(row.terms.clone()) + row.compliance).recip();
+        scale.clear();
+        scale.extend(self.rows.iter().map(|row| if row.free { inverse_diagonal(row) } else { 0.0 }));
+        residual.clear();
+        residual.extend_from_slice(rhs);
+        search.clear();
+        search.resize(rhs.len(), 0.0);
+        let mut last_norm = f64::INFINITY;
+        for _ in 0..GRADIENT_STEPS {
+            let norm: f64 = residual.iter().zip(&scale).map(|(r, scale)| r * r * scale).sum();
+            if norm < 1e-20 {
+                break;
+            }
+            for ((search, r), scale) in search.iter_mut().zip(&residual).zip(&scale) {
+                *search = r * scale + *search * (norm / last_norm);
+            }
+            self.multiply(&search, &mut product);
+            let length = norm / dot(&search, &product);
+            for i in 0..x.len() {
+                x[i] += length * search[i];
+                residual[i] -= length * product[i];
+            }
+            last_norm = norm;
+        }
+        self.vectors = [residual, search, product, scale];
+    }
+}
