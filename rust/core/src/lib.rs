@@ -8,5 +8,5 @@ pub mod limits;
 pub mod rope;
 pub mod scene;
 pub mod solid;
-pub mod wrap;
 pub mod solver;
+pub mod wrap;

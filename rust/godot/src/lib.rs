@@ -1,11 +1,30 @@
 //! The Godot classes of Leash: thin nodes over `leash-core`.
 
-#![allow(unsafe_code)]
+mod attachable;
+mod bodies;
+mod convert;
+mod hub;
+mod leash;
+mod node_ref;
 pub mod obstacles;
+mod refuse;
+mod tether;
+mod tools;
 
-use godot::prelude::*;
+// gdext asks for an `unsafe impl` as its promise that the engine is loaded first.
+#[allow(unsafe_code)]
+mod entry {
+    use godot::init::InitStage;
+    use godot::prelude::*;
 
-struct LeashExtension;
+    struct LeashExtension;
 
-#[gdextension(entry_symbol = leash_library_init)]
-unsafe impl ExtensionLibrary for LeashExtension {}
+    #[gdextension(entry_symbol = leash_library_init)]
+    unsafe impl ExtensionLibrary for LeashExtension {
+        fn on_stage_deinit(stage: InitStage) {
+            if stage == InitStage::Scene {
+                crate::hub::shut_down();
+            }
+        }
+    }
+}

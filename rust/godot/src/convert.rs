@@ -1,0 +1,21 @@
+//! Between the engine's 32-bit maths types and the core's 64-bit ones.
+
+use glam::{DMat3, DVec3};
+use godot::prelude::*;
+
+pub fn to_core(vector: Vector3) -> DVec3 {
+    DVec3::new(vector.x.into(), vector.y.into(), vector.z.into())
+}
+
+pub fn to_godot(vector: DVec3) -> Vector3 {
+    Vector3::new(vector.x as f32, vector.y as f32, vector.z as f32)
+}
+
+pub fn matrix_to_core(basis: Basis) -> DMat3 {
+    DMat3::from_cols(to_core(basis.col_a()), to_core(basis.col_b()), to_core(basis.col_c()))
+}
+
+/// `local` in world space, without rounding the sum to 32 bits.
+pub fn place(transform: Transform3D, local: Vector3) -> DVec3 {
+    to_core(transform.origin) + to_core(transform.basis * local)
+}

@@ -1,0 +1,201 @@
+//! What all leashes share: the list of those in the tree, the clock that steps them, and the queue
+//! of their signals. It needs no autoload, and lives on the main thread.
+//!
+//! Scripts can call anything from any callback, so no borrow of the hub, a tether or a site is held
+//! across an engine call that can run a script.
+
+mod clock;
+pub mod signals;
+pub mod sites;
+pub mod statistics;
+mod step;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use godot::classes::{Engine, SceneTree};
+use godot::prelude::*;
+
+use crate::bodies::{Aftercare, sync_loan};
+use crate::tether::{self, SharedTether};
+use crate::tools;
+use clock::{Beat, Clock};
+use sites::SharedSite;
+use step::Stepper;
+
+#[derive(Default)]
+struct Hub {
+    /// Leashes in the tree, oldest first. Those that left stay until the next tick or frame.
+    tethers: Vec<SharedTether>,
+    has_leavers: bool,
+    /// Leashes whose nodes came or went, to be looked at when the frame ends.
+    unsettled: Vec<SharedTether>,
+    tools: Vec<InstanceId>,
+    sites: HashMap<InstanceId, SharedSite>,
+    /// Attachables that could not become their objects' children yet, by object.
+    awaited_attachables: HashMap<InstanceId, InstanceId>,
+    aftercare: Aftercare,
+    signals: signals::Queue,
+    statistics: statistics::Statistics,
+    clock: Clock,
+    stepper: Option<Box<Stepper>>,
+    /// Stands in for `tethers` during a pass, when scripts may change that.
+    pass: Vec<SharedTether>,
+    serial: u64,
+}
+
+thread_local! {
+    static HUB: RefCell<Hub> = RefCell::default();
+}
+
+fn with<R>(action: impl FnOnce(&mut Hub) -> R) -> R {
+    HUB.with_borrow_mut(action)
+}
+
+/// Lets go of every engine object, before the library unloads.
+pub fn shut_down() {
+    drop(with(std::mem::take));
+}
+
+pub fn in_editor() -> bool {
+    Engine::singleton().is_editor_hint()
+}
+
+pub fn scene_tree() -> Option<Gd<SceneTree>> {
+    Engine::singleton().get_main_loop()?.try_cast().ok()
+}
+
+/// The game is over, and its nodes are being freed.
+pub fn is_quitting() -> bool {
+    scene_tree().and_then(|tree| tree.get_root()).is_none_or(|root| !root.is_inside_tree())
+}
+
+/// A number larger than any before it.
+pub fn next_serial() -> u64 {
+    with(|hub| {
+        hub.serial += 1;
+        hub.serial
+    })
+}
+
+/// Every leash in the tree, oldest first.
+#[expect(dead_code)]
+pub fn tethers() -> Vec<SharedTether> {
+    with(|hub| hub.tethers.iter().filter(|tether| tether.borrow().in_tree).cloned().collect())
+}
+
+pub fn add_tether(tether: &SharedTether) {
+    if !std::mem::replace(&mut tether.borrow_mut().in_hub, true) {
+        with(|hub| hub.tethers.push(Rc::clone(tether)));
+    }
+    keep_running();
+}
+
+pub fn note_leaver() {
+    with(|hub| hub.has_leavers = true);
+}
+
+/// Has [`tether::settle`] called when the frame ends.
+pub fn settle_later(tether: &SharedTether) {
+    if !std::mem::replace(&mut tether.borrow_mut().unsettled, true) {
+        with(|hub| hub.unsettled.push(Rc::clone(tether)));
+        signals::flush_later();
+    }
+}
+
+pub fn add_tool(tool: InstanceId) {
+    with(|hub| hub.tools.push(tool));
+    keep_running();
+}
+
+pub fn remove_tool(tool: InstanceId) {
+    with(|hub| hub.tools.retain(|other| *other != tool));
+}
+
+pub fn awaited_attachable(object: InstanceId) -> Option<InstanceId> {
+    with(|hub| hub.awaited_attachables.get(&object).copied())
+}
+
+pub fn await_attachable(object: InstanceId, attachable: Option<InstanceId>) {
+    with(|hub| match attachable {
+        Some(attachable) => hub.awaited_attachables.insert(object, attachable),
+        None => hub.awaited_attachables.remove(&object),
+    });
+}
+
+/// Schedules work on bodies that ropes have left.
+pub fn aftercare(action: impl FnOnce(&mut Aftercare)) {
+    with(|hub| action(&mut hub.aftercare));
+    keep_running();
+}
+
+fn keep_running() {
+    if with(|hub| hub.tethers.is_empty() && hub.tools.is_empty() && hub.aftercare.is_empty()) {
+        return;
+    }
+    if !in_editor() {
+        clock::arm(Beat::Tick, tick);
+    }
+    clock::arm(Beat::Frame, frame);
+}
+
+fn settle() {
+    for tether in with(|hub| std::mem::take(&mut hub.unsettled)) {
+        tether.borrow_mut().unsettled = false;
+        tether::settle(&tether);
+    }
+}
+
+/// Runs `action` on the leashes in the tree, with the hub free.
+fn pass(action: impl FnOnce(&[SharedTether])) {
+    let mut tethers = with(|hub| {
+        if std::mem::take(&mut hub.has_leavers) {
+            hub.tethers.retain(|tether| {
+                let mut tether = tether.borrow_mut();
+                tether.in_hub = tether.in_tree;
+                tether.in_hub
+            });
+        }
+        let mut tethers = std::mem::take(&mut hub.pass);
+        tethers.clone_from(&hub.tethers);
+        tethers
+    });
+    action(&tethers);
+    tethers.clear();
+    with(|hub| hub.pass = tethers);
+}
+
+fn each_tool(action: impl Fn(InstanceId)) {
+    with(|hub| hub.tools.clone()).into_iter().for_each(action);
+}
+
+fn tick() {
+    keep_running();
+    settle();
+    let running = scene_tree().filter(|tree| !tree.is_paused()).and_then(|tree| tree.get_root());
+    let dt = running.map_or(0.0, |root| root.get_physics_process_delta_time());
+    if dt > 0.0 {
+        each_tool(tools::before_step);
+        signals::flush();
+        settle();
+        let started = std::time::Instant::now();
+        let mut stepper = with(|hub| hub.stepper.take()).unwrap_or_default();
+        pass(|tethers| stepper.step(tethers, dt));
+        with(|hub| {
+            hub.statistics.awake = stepper.awake();
+            hub.statistics.solver_time = started.elapsed();
+            hub.stepper = Some(stepper);
+        });
+        with(|hub| hub.aftercare.tick(dt)).into_iter().for_each(sync_loan::review);
+        each_tool(|tool| tools::after_step(tool, dt));
+    }
+    signals::flush();
+}
+
+fn frame() {
+    keep_running();
+    settle();
+    each_tool(tools::draw);
+    signals::flush();
+}

@@ -1,0 +1,79 @@
+//! A reference to a node that a script may free at any time.
+
+use godot::classes::PhysicsBody3D;
+use godot::obj::Inherits;
+use godot::prelude::*;
+
+#[derive(Debug)]
+pub struct NodeRef<T: GodotClass = Node3D>(Option<Gd<T>>);
+
+impl<T: GodotClass> Default for NodeRef<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T: GodotClass> Clone for NodeRef<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T: GodotClass> From<Option<Gd<T>>> for NodeRef<T> {
+    fn from(node: Option<Gd<T>>) -> Self {
+        Self(node)
+    }
+}
+
+impl<T: Inherits<Node>> NodeRef<T> {
+    pub fn to(node: &Gd<T>) -> Self {
+        Self(Some(node.clone()))
+    }
+
+    /// The node, unless it is unset or freed.
+    pub fn get(&self) -> Option<&Gd<T>> {
+        self.0.as_ref().filter(|node| node.is_instance_valid())
+    }
+
+    pub fn cloned(&self) -> Option<Gd<T>> {
+        self.get().cloned()
+    }
+
+    pub fn in_tree(&self) -> Option<&Gd<T>> {
+        self.get().filter(|node| node.upcast_ref::<Node>().is_inside_tree())
+    }
+
+    /// True for a freed node too.
+    pub fn is_set(&self) -> bool {
+        self.0.is_some()
+    }
+
+    pub fn id(&self) -> Option<InstanceId> {
+        self.0.as_ref().map(Gd::instance_id_unchecked)
+    }
+}
+
+/// The node and its ancestors, nearest first.
+pub fn lineage(node: &Gd<impl Inherits<Node>>) -> impl Iterator<Item = Gd<Node>> {
+    std::iter::successors(Some(node.clone().upcast::<Node>()), |node| node.get_parent())
+}
+
+/// The node if it is a physics body, or else its nearest ancestor that is.
+pub fn body_of(node: &Gd<impl Inherits<Node>>) -> Option<Gd<PhysicsBody3D>> {
+    lineage(node).find_map(|node| node.try_cast().ok())
+}
+
+/// What a rope on this node is on: its body, or the node itself when it has none.
+pub fn object_of(node: &Gd<impl Inherits<Node>>) -> Gd<Node> {
+    body_of(node).map_or_else(|| node.clone().upcast(), Gd::upcast)
+}
+
+pub fn is_under(node: &Gd<impl Inherits<Node>>, root: &Gd<impl Inherits<Node>>) -> bool {
+    node.instance_id() == root.instance_id()
+        || root.upcast_ref::<Node>().is_ancestor_of(&node.clone().upcast::<Node>())
+}
+
+/// While a node is getting its children ready, the engine refuses it new ones.
+pub fn takes_children(node: &Gd<Node>) -> bool {
+    !node.is_inside_tree() || node.is_node_ready()
+}

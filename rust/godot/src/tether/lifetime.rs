@@ -1,0 +1,139 @@
+//! How a leash comes, waits and goes.
+
+use std::rc::Rc;
+
+use godot::prelude::*;
+use leash_core::grapple::Release;
+use leash_core::limits::Numbered;
+use leash_core::rope::Reason;
+use leash_core::scene::point_along;
+
+use super::{A, B, SharedTether, Status, Tether, retie};
+use crate::convert::to_godot;
+use crate::hub::{self, signals};
+use crate::node_ref::NodeRef;
+
+pub fn enter_tree(shared: &SharedTether) {
+    shared.borrow_mut().in_tree = true;
+    hub::add_tether(shared);
+    retie(shared);
+    if shared.borrow().status == Status::Waiting || shared.borrow().holder.is_some() {
+        hub::settle_later(shared);
+    }
+}
+
+pub fn exit_tree(shared: &SharedTether) {
+    shared.borrow_mut().in_tree = false;
+    hub::note_leaver();
+    hold_off(shared);
+}
+
+/// A node is leaving the tree. Freeing, reparenting and changing scene all look alike now, so the
+/// leash only stops pulling, and [`settle`] decides when the frame ends.
+pub fn hold_off(shared: &SharedTether) {
+    if hub::in_editor() || shared.borrow().disposed.is_some() {
+        return;
+    }
+    let mut tether = shared.borrow_mut();
+    tether.status = Status::HeldOff;
+    tether.let_go();
+    drop(tether);
+    hub::settle_later(shared);
+}
+
+pub fn settle(shared: &SharedTether) {
+    if hub::in_editor() || shared.borrow().disposed.is_some() {
+        return;
+    }
+    let loss = shared.borrow().loss();
+    match loss {
+        Some(reason) => dispose(shared, reason),
+        None => retie(shared),
+    }
+}
+
+/// The checks of each tick for what no signal tells: nodes that arrive, and sleepers disturbed.
+pub fn watch(shared: &SharedTether) {
+    let tether = shared.borrow();
+    if tether.is_asleep() && tether.fastenings().any(|fastening| fastening.is_disturbed()) {
+        tether.nap.iter().for_each(|nap| nap.set(false));
+    }
+    let awaited = |node: &NodeRef| node.get().is_some_and(|node| !node.is_inside_tree());
+    let waited =
+        tether.status == Status::Waiting && !tether.ends.iter().flat_map(|end| end.nodes()).any(awaited);
+    if waited || tether.guides.have_changed() {
+        drop(tether);
+        settle(shared);
+    }
+}
+
+impl Tether {
+    /// Why the leash cannot carry on, if it cannot.
+    fn loss(&self) -> Option<Reason> {
+        // Only a node that was in the tree can have left it; one that never was may still come.
+        let gone = |present: Option<bool>| match present {
+            None => true,
+            Some(present) => !present && self.in_tree && self.status == Status::HeldOff,
+        };
+        let is_gone = |node: &NodeRef| gone(node.get().map(|node| node.is_inside_tree()));
+        let lost = |end: usize| self.ends[end].nodes().any(is_gone);
+        if self.holder.as_ref().is_some_and(|holder| is_gone(&holder.tool) || lost(B)) {
+            return Some(Reason::Unequipped);
+        }
+        let unlisted =
+            self.also_listed.iter().any(|object| gone(object.get().map(|node| node.is_inside_tree())));
+        (lost(A) || lost(B) || unlisted).then_some(Reason::EndLost)
+    }
+}
+
+pub fn snap(shared: &SharedTether, tension: f64) {
+    let tether = shared.borrow();
+    if tether.disposed.is_some() {
+        return;
+    }
+    let position = to_godot(point_along(&tether.path(), 0.5));
+    signals::queue(tether.node, "broke", &[position.to_variant(), tension.to_variant()]);
+    drop(tether);
+    dispose(shared, Reason::Snapped);
+}
+
+/// The one way out. The signals wait in the queue.
+pub fn dispose(shared: &SharedTether, reason: Reason) {
+    let mut tether = shared.borrow_mut();
+    if tether.disposed.is_some() || hub::in_editor() {
+        return;
+    }
+    tether.disposed = Some(reason);
+    tether.rope.winch = None;
+    let release = match reason {
+        Reason::EndLost => Release::TargetLost,
+        Reason::Unequipped => Release::Unequipped,
+        Reason::Obstructed => Release::LineOfSight,
+        Reason::Disposed | Reason::Snapped | Reason::Dropped => Release::Input,
+    };
+    leave_holder(&mut tether, release);
+    drop(tether);
+    retie(shared);
+    let shared = Rc::clone(shared);
+    signals::queue_action(move || announce_disposal(&shared, reason));
+}
+
+fn announce_disposal(shared: &SharedTether, reason: Reason) {
+    shared.borrow_mut().announced = true;
+    let leash = || shared.borrow().leash();
+    if let Some(mut leash) = leash() {
+        leash.emit_signal("disposed", &[reason.number().to_variant()]);
+    }
+    if let Some(mut leash) = leash() {
+        leash.queue_free();
+    }
+}
+
+/// Takes the leash from its tool. A grapple announces that.
+pub(super) fn leave_holder(tether: &mut Tether, release: Release) {
+    let Some(holder) = tether.holder.take() else { return };
+    if let Some(tool) = holder.tool.get().filter(|tool| tool.is_class("LeashGrapple")) {
+        let reason = holder.release.unwrap_or(release).number();
+        signals::queue(tool.instance_id(), "released", &[reason.to_variant()]);
+    }
+}

@@ -1,0 +1,179 @@
+//! What the player holds: the leash tool and the grappling hook, with the aiming and input they share.
+
+mod aim;
+pub mod artifact;
+mod buttons;
+mod dev_line;
+pub mod grapple;
+
+use godot::classes::notify::Node3DNotification;
+use godot::prelude::*;
+use leash_core::rope::Reason;
+
+use crate::hub::{self, signals, sites};
+use crate::node_ref::{NodeRef, body_of};
+use crate::tether::{self, Holder, SharedTether};
+use aim::{AimMode, Hit};
+use artifact::LeashArtifact;
+use buttons::Buttons;
+use grapple::LeashGrapple;
+
+/// The settings and state that both tools have.
+#[derive(Clone)]
+pub struct Tool {
+    node: NodeRef,
+    player: NodeRef,
+    muzzle: NodeRef,
+    aim: NodeRef,
+    aim_mode: AimMode,
+    max_range: f64,
+    layers: u32,
+    equipped: bool,
+    buttons: Buttons,
+    /// What it aimed at on the last tick.
+    last_hit: Option<Hit>,
+}
+
+impl Tool {
+    fn new(node: Gd<Node3D>, buttons: Buttons) -> Self {
+        Self {
+            node: Some(node).into(),
+            player: NodeRef::default(),
+            muzzle: NodeRef::default(),
+            aim: NodeRef::default(),
+            aim_mode: AimMode::Forward,
+            max_range: 30.0,
+            layers: 1,
+            equipped: true,
+            buttons,
+            last_hit: None,
+        }
+    }
+
+    pub fn player(&self) -> Option<Gd<Node3D>> {
+        if self.player.is_set() { self.player.cloned() } else { body_of(self.node.get()?).map(Gd::upcast) }
+    }
+
+    pub fn muzzle(&self) -> Option<Gd<Node3D>> {
+        self.muzzle.in_tree().or(self.node.in_tree()).cloned()
+    }
+
+    fn is_usable(&self) -> bool {
+        self.equipped && self.node.in_tree().is_some() && !hub::in_editor()
+    }
+
+    /// The leashes in its hand, newest last.
+    pub fn held(&self) -> Vec<SharedTether> {
+        let Some(id) = self.node.id() else { return Vec::new() };
+        let mut held = sites::users_of(id);
+        held.retain(|tether| tether.borrow().is_held_by(id));
+        held.sort_by_key(|tether| tether.borrow().holder.as_ref().map(|holder| holder.since));
+        held
+    }
+
+    /// Marks a leash as the newest that it holds.
+    fn grasp(&self) -> Holder {
+        Holder { tool: self.node.clone(), since: hub::next_serial(), release: None }
+    }
+
+    /// Notes what it aims at, and announces a change.
+    fn aim_at(&mut self, hit: Option<Hit>) {
+        let target = |hit: &Option<Hit>| hit.as_ref().and_then(|hit| hit.target.id());
+        if let Some(node) = self.node.id().filter(|_| target(&hit) != target(&self.last_hit)) {
+            let target = hit.as_ref().and_then(|hit| hit.target.cloned());
+            signals::queue(node, "target_changed", &[target.to_variant()]);
+        }
+        self.last_hit = hit;
+    }
+
+    fn equip(&mut self, equipped: bool) {
+        self.equipped = equipped;
+        self.buttons.listen(equipped);
+    }
+
+    /// Call with the tool's node free to be called, as a script may run.
+    fn drop_all_if_unequipped(&self) {
+        if !self.equipped {
+            self.held().iter().for_each(|held| tether::dispose(held, Reason::Unequipped));
+        }
+    }
+
+    /// Call with the tool's node free to be called, as a script may run.
+    fn on_notification(&self, what: Node3DNotification) {
+        let (Some(node), false) = (self.node.cloned(), hub::in_editor()) else { return };
+        if what == Node3DNotification::POST_ENTER_TREE {
+            hub::add_tool(node.instance_id());
+            self.buttons.install(node);
+        } else {
+            hub::remove_tool(node.instance_id());
+        }
+    }
+}
+
+/// The notifications that [`Tool::on_notification`] wants.
+fn concerns_tools(what: Node3DNotification) -> bool {
+    matches!(what, Node3DNotification::POST_ENTER_TREE | Node3DNotification::EXIT_TREE)
+}
+
+fn running<T: Inherits<Node>>(tool: InstanceId) -> Option<Gd<T>> {
+    let tool = Gd::<T>::try_from_instance_id(tool).ok()?;
+    let node: &Node = tool.upcast_ref();
+    (node.is_inside_tree() && node.can_process()).then_some(tool)
+}
+
+/// Aims and handles input, so that a click takes effect in the same tick.
+pub fn before_step(tool: InstanceId) {
+    if let Some(artifact) = running(tool) {
+        LeashArtifact::tick(&artifact);
+    } else if let Some(grapple) = running(tool) {
+        LeashGrapple::tick(&grapple);
+    }
+}
+
+pub fn after_step(tool: InstanceId, dt: f64) {
+    if let Some(grapple) = running(tool) {
+        LeashGrapple::watch_swing(&grapple, dt);
+    }
+}
+
+pub fn draw(tool: InstanceId) {
+    if let Ok(grapple) = Gd::try_from_instance_id(tool) {
+        LeashGrapple::draw(&grapple);
+    }
+}
+
+/// Writes the accessors of the properties that both tools have. The class needs a `tool` field, and
+/// a `rehand` method that moves its held ropes to a new player or muzzle.
+macro_rules! tool_accessors {
+    ($class:ident, $names:ident) => {
+        accessors!($class, $names {
+            get_player, set_player: Option<Gd<Node3D>> = Anything,
+                |this| this.tool.player.cloned(), |this, value| { this.tool.player = value.into(); this.rehand() };
+            get_muzzle, set_muzzle: Option<Gd<Node3D>> = Anything,
+                |this| this.tool.muzzle.cloned(), |this, value| { this.tool.muzzle = value.into(); this.rehand() };
+            get_aim, set_aim: Option<Gd<Node3D>> = Anything,
+                |this| this.tool.aim.cloned(), |this, value| this.tool.aim = value.into();
+            get_aim_mode, set_aim_mode: i64 = constant::<AimMode>(),
+                |this| this.tool.aim_mode.number(), |this, value| this.tool.aim_mode = value;
+            get_max_range, set_max_range: f64 = Range::NonNegative,
+                |this| this.tool.max_range, |this, value| this.tool.max_range = value;
+            get_equipped, set_equipped: bool = Anything,
+                |this| this.tool.equipped,
+                |this, value| { this.tool.equip(value); this.reentrantly(Tool::drop_all_if_unequipped) };
+        });
+
+        impl $class {
+            pub fn tool(&self) -> Tool {
+                self.tool.clone()
+            }
+
+            /// Runs something that can run scripts, which may call this node.
+            fn reentrantly(&mut self, action: impl FnOnce(&Tool)) {
+                let tool = self.tool();
+                let _reentrant = self.base_mut();
+                action(&tool);
+            }
+        }
+    };
+}
+use tool_accessors;
