@@ -61,10 +61,20 @@ impl Mesh {
     }
 
     pub fn edges_in(&self, region: &Bounds, visit: impl FnMut(&Edge)) {
-        let edges = self
-            .edges
-            .get_or_init(|| Indexed::new(self.find_edges(), Edge::bounds));
-        edges.within(region, visit);
+        self.edges().within(region, visit);
+    }
+
+    pub fn has_edge_in(&self, region: &Bounds) -> bool {
+        self.edges()
+            .tree
+            .intersect_aabb(&to_aabb(region))
+            .next()
+            .is_some()
+    }
+
+    fn edges(&self) -> &Indexed<Edge> {
+        self.edges
+            .get_or_init(|| Indexed::new(self.find_edges(), Edge::bounds))
     }
 
     /// For a convex mesh: the face whose plane the point is farthest in front of.

@@ -175,6 +175,14 @@ impl Solid {
         }
     }
 
+    /// Terrain is taken to have one, since finding out could cost more than it saves.
+    fn has_edge_in(&self, region: &Bounds) -> bool {
+        match &self.0 {
+            Shape::HeightMap(map) => map.bounds().overlaps(region),
+            _ => self.facets().is_some_and(|mesh| mesh.has_edge_in(region)),
+        }
+    }
+
     fn cast(&self, from: DVec3, to: DVec3) -> Option<f64> {
         if let Shape::HalfSpace { normal, offset } = self.0 {
             let (start, end) = (normal.dot(from) - offset, normal.dot(to) - offset);

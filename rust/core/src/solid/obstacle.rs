@@ -141,6 +141,10 @@ impl Obstacle {
         });
     }
 
+    pub fn has_edge_in(&self, region: &Bounds) -> bool {
+        self.solid.has_edge_in(&region.transformed(&self.inverse))
+    }
+
     /// As [`Self::edges_in`], with the region and the edges in the solid's own space.
     pub fn local_edges_in(&self, region: &Bounds, visit: impl FnMut(&Edge)) {
         self.solid.edges_in(region, visit);

@@ -68,7 +68,7 @@ pub struct Wrap {
     near: Neighbourhood,
     motion: Motion,
     contacts: Contacts,
-    /// The fixed points, lifted clear of any surface they lie on.
+    /// The fixed points, lifted clear of any surface they lie on. Empty while the path's are not.
     lifted: Vec<DVec3>,
 }
 
@@ -171,7 +171,7 @@ impl Wrap {
         self.lifted.clear();
     }
 
-    /// False when there is no rope to follow.
+    /// False when there is nothing more to do in this tick.
     fn look_around(&mut self, course: &Course, world: &mut dyn Surroundings) -> bool {
         if course.fixed.len() < 2 || !course.fixed.iter().all(|point| point.is_finite()) {
             self.reset();
@@ -179,6 +179,14 @@ impl Wrap {
         }
         if self.path.fixed_mut().count() != course.fixed.len() {
             self.restore(course.fixed, &[]);
+        }
+        if self.near.coast(course.fixed) {
+            self.path
+                .fixed_mut()
+                .zip(course.fixed)
+                .for_each(|(knot, &point)| knot.position = point);
+            self.lifted.clear();
+            return false;
         }
         self.near.refresh(&self.path.knots, course, world);
         true

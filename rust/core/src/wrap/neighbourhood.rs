@@ -12,6 +12,11 @@ use crate::solid::{Bounds, Obstacle, ObstacleId, Surroundings};
 /// and be sure to catch the rope.
 const MARGIN: f64 = 0.5;
 
+/// A rope with no edge near it looks farther and less often, down to once in this many ticks.
+const LONGEST_PERIOD: u32 = 4;
+/// Metres a tick that such a rope may move before it has to look early.
+const DRIFT: f64 = 0.1;
+
 /// What has become of an obstacle since last tick.
 pub(super) enum Change {
     None,
@@ -28,6 +33,9 @@ pub(super) struct Neighbourhood {
     pub now: Vec<Obstacle>,
     before: Vec<Obstacle>,
     second_look: Vec<Obstacle>,
+    /// Looks in a row that found no edge, and ticks since the last look.
+    empty_looks: u32,
+    age: u32,
 }
 
 impl Default for Neighbourhood {
@@ -37,6 +45,8 @@ impl Default for Neighbourhood {
             now: Vec::new(),
             before: Vec::new(),
             second_look: Vec::new(),
+            empty_looks: 0,
+            age: 0,
         }
     }
 }
@@ -45,6 +55,14 @@ impl Neighbourhood {
     pub fn forget(&mut self) {
         self.now.clear();
         self.before.clear();
+        self.empty_looks = 0;
+    }
+
+    /// Spends a tick without looking, if no edge can have come near the fixed points yet.
+    pub fn coast(&mut self, fixed: &[DVec3]) -> bool {
+        self.age += 1;
+        let reach = Bounds::of(fixed.iter().copied()).grown(MARGIN * f64::from(self.age + 1));
+        self.empty_looks > 0 && self.age < LONGEST_PERIOD && self.region.contains(&reach)
     }
 
     pub fn refresh(&mut self, knots: &[Knot], course: &Course, world: &mut dyn Surroundings) {
@@ -53,7 +71,8 @@ impl Neighbourhood {
             .iter()
             .map(|knot| knot.position)
             .chain(course.fixed.iter().copied());
-        self.region = Bounds::of(points).grown(MARGIN);
+        let spare_ticks = f64::from(self.empty_looks.min(LONGEST_PERIOD - 1));
+        self.region = Bounds::of(points).grown(MARGIN + spare_ticks * (MARGIN + DRIFT));
         let mut look_from = |centre: DVec3, found: &mut Vec<Obstacle>| {
             world.obstacles_in(
                 &self.region.centred_on(centre),
@@ -78,6 +97,14 @@ impl Neighbourhood {
             self.now.sort_unstable_by_key(Obstacle::id);
             self.now.dedup_by_key(|obstacle| obstacle.id());
         }
+        let has_edge = |obstacle: &Obstacle| obstacle.has_edge_in(&self.region);
+        let empty = knots.len() == course.fixed.len() && !self.now.iter().any(has_edge);
+        self.empty_looks = if empty {
+            self.empty_looks.saturating_add(1)
+        } else {
+            0
+        };
+        self.age = 0;
     }
 
     pub fn change(&self, id: ObstacleId) -> Change {

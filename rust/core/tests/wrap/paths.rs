@@ -1,7 +1,7 @@
 use std::f64::consts::{PI, TAU};
 
 use glam::{DAffine3, DQuat, DVec3, dvec3};
-use leash_core::solid::Solid;
+use leash_core::solid::{Bounds, Obstacle, Solid, Surroundings};
 use leash_core::wrap::{Contact, Course, MAX_BENDS};
 
 use crate::scene::{Scene, on_circle, prism};
@@ -309,4 +309,41 @@ fn a_wall_obstructs_but_the_floor_and_the_ropes_own_post_do_not() {
         obstructed(&mut scene, dvec3(-6.0, 0.0, 0.0)),
         "there from the start"
     );
+}
+
+#[test]
+fn a_rope_in_the_open_seldom_looks_yet_nothing_slips_past_it() {
+    struct Counting(Vec<Obstacle>, usize);
+    impl Surroundings for Counting {
+        fn obstacles_in(
+            &mut self,
+            region: &Bounds,
+            mask: u32,
+            excluded: &[u64],
+            found: &mut Vec<Obstacle>,
+        ) {
+            self.1 += 1;
+            self.0.obstacles_in(region, mask, excluded, found);
+        }
+    }
+    for start in 0..12 {
+        let mut scene = Scene::default();
+        scene.add_at(Solid::cuboid(dvec3(90.0, 1.0, 90.0)), DVec3::NEG_Y);
+        let pole = scene.add_at(Solid::cylinder(0.05, 4.0), DVec3::ZERO);
+        let course = Course {
+            fixed: &[DVec3::X * -3.0, DVec3::X * 3.0],
+            mask: 1,
+            excluded: &[],
+        };
+        let mut looks = 0;
+        for tick in 0..104 {
+            let z = 0.49 * (f64::from(tick - 100) + f64::from(start) / 3.0);
+            scene.place(pole, DAffine3::from_translation(DVec3::Z * z));
+            let mut world = Counting(scene.world.clone(), 0);
+            scene.wrap.update(&course, &mut world);
+            looks += world.1;
+            assert_eq!(scene.bends() > 0, z > -0.05);
+        }
+        assert!(looks < 45, "{looks}");
+    }
 }

@@ -22,10 +22,7 @@ pub(super) fn place(hit: &Hit, solids: &mut Solids) -> Option<Obstacle> {
     let server = PhysicsServer3D::singleton();
     let shape = server.body_get_shape(hit.body, hit.shape);
     let in_body = server.body_get_shape_transform(hit.body, hit.shape);
-    let body: Transform3D = server
-        .body_get_state(hit.body, BodyState::TRANSFORM)
-        .try_to()
-        .ok()?;
+    let body = body_transform(hit, owner.is_some())?;
 
     // A shape's index shifts when another is removed, so its name is made of what lasts.
     let mut name = DefaultHasher::new();
@@ -40,6 +37,20 @@ pub(super) fn place(hit: &Hit, solids: &mut Solids) -> Option<Obstacle> {
     };
     let solid = solids.get(shape, || owner?.resource(shape))?;
     Obstacle::new(id, solid, to_affine(body) * to_affine(in_body))
+}
+
+/// The server learns of a script's move a tick late, and tie points follow nodes. So the node is
+/// asked, unless the body was made on the server and only carries its name.
+fn body_transform(hit: &Hit, is_own_body: bool) -> Option<Transform3D> {
+    let node = hit.node().and_then(|node| node.try_cast::<Node3D>().ok());
+    match node.filter(|node| is_own_body || node.is_class("CSGShape3D") || node.is_class("GridMap"))
+    {
+        Some(node) => node.is_inside_tree().then(|| node.get_global_transform()),
+        None => PhysicsServer3D::singleton()
+            .body_get_state(hit.body, BodyState::TRANSFORM)
+            .try_to()
+            .ok(),
+    }
 }
 
 /// What a CollisionShape3D or CollisionPolygon3D is to its body.
