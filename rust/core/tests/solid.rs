@@ -17,36 +17,17 @@ fn at_origin(solid: Solid) -> Obstacle {
 
 fn cube_corners() -> Vec<DVec3> {
     let sign = |bit| if bit == 0 { -1.0 } else { 1.0 };
-    (0..8)
-        .map(|i| dvec3(sign(i & 1), sign(i & 2), sign(i & 4)))
-        .collect()
+    (0..8).map(|i| dvec3(sign(i & 1), sign(i & 2), sign(i & 4))).collect()
 }
 
 fn cube_trimesh() -> Solid {
-    let quads = [
-        [0, 2, 6, 4],
-        [1, 5, 7, 3],
-        [0, 4, 5, 1],
-        [2, 3, 7, 6],
-        [0, 1, 3, 2],
-        [4, 6, 7, 5],
-    ];
-    let indices = quads
-        .into_iter()
-        .flat_map(|[a, b, c, d]| [a, b, c, a, c, d]);
-    Solid::trimesh(
-        &indices.map(|i| cube_corners()[i]).collect::<Vec<_>>(),
-        false,
-    )
-    .unwrap()
+    let quads = [[0, 2, 6, 4], [1, 5, 7, 3], [0, 4, 5, 1], [2, 3, 7, 6], [0, 1, 3, 2], [4, 6, 7, 5]];
+    let indices = quads.into_iter().flat_map(|[a, b, c, d]| [a, b, c, a, c, d]);
+    Solid::trimesh(&indices.map(|i| cube_corners()[i]).collect::<Vec<_>>(), false).unwrap()
 }
 
 fn cubes() -> [Solid; 3] {
-    [
-        Solid::cuboid(DVec3::ONE),
-        Solid::convex_hull(&cube_corners()).unwrap(),
-        cube_trimesh(),
-    ]
+    [Solid::cuboid(DVec3::ONE), Solid::convex_hull(&cube_corners()).unwrap(), cube_trimesh()]
 }
 
 fn edge_count(obstacle: &Obstacle) -> usize {
@@ -60,36 +41,12 @@ fn spheres_are_pushed_to_the_surface() {
     let ramp = Solid::height_map(2, vec![0.0, 1.0, 0.0, 1.0]).unwrap();
     let lean = 0.1 / 2.0_f64.sqrt();
     for (solid, centre, expected) in [
-        (
-            Solid::sphere(1.0),
-            dvec3(0.0, 0.0, 0.5),
-            dvec3(0.0, 0.0, 1.1),
-        ),
-        (
-            Solid::capsule(0.5, 3.0),
-            dvec3(0.0, -1.4, 0.0),
-            dvec3(0.0, -1.6, 0.0),
-        ),
-        (
-            Solid::capsule(0.5, 3.0),
-            dvec3(0.55, 0.9, 0.0),
-            dvec3(0.6, 0.9, 0.0),
-        ),
-        (
-            Solid::cylinder(1.0, 2.0),
-            dvec3(0.2, -0.9, 0.0),
-            dvec3(0.2, -1.1, 0.0),
-        ),
-        (
-            Solid::cylinder(1.0, 2.0),
-            dvec3(1.01, 1.01, 0.0),
-            dvec3(1.0 + lean, 1.0 + lean, 0.0),
-        ),
-        (
-            Solid::world_boundary(DVec3::Y, 2.0).unwrap(),
-            DVec3::X,
-            dvec3(1.0, 2.1, 0.0),
-        ),
+        (Solid::sphere(1.0), dvec3(0.0, 0.0, 0.5), dvec3(0.0, 0.0, 1.1)),
+        (Solid::capsule(0.5, 3.0), dvec3(0.0, -1.4, 0.0), dvec3(0.0, -1.6, 0.0)),
+        (Solid::capsule(0.5, 3.0), dvec3(0.55, 0.9, 0.0), dvec3(0.6, 0.9, 0.0)),
+        (Solid::cylinder(1.0, 2.0), dvec3(0.2, -0.9, 0.0), dvec3(0.2, -1.1, 0.0)),
+        (Solid::cylinder(1.0, 2.0), dvec3(1.01, 1.01, 0.0), dvec3(1.0 + lean, 1.0 + lean, 0.0)),
+        (Solid::world_boundary(DVec3::Y, 2.0).unwrap(), DVec3::X, dvec3(1.0, 2.1, 0.0)),
         (ramp, dvec3(0.2, 0.3, 0.0), dvec3(-lean, 0.5 + lean, 0.0)),
     ] {
         let pushed = at_origin(solid).push_sphere_out(centre, 0.1).unwrap();
@@ -110,10 +67,7 @@ fn a_cube_has_twelve_edges_that_point_outward() {
 
 #[test]
 fn flat_terrain_has_edges_only_at_its_rim() {
-    assert_eq!(
-        edge_count(&at_origin(Solid::height_map(4, vec![1.0; 16]).unwrap())),
-        12
-    );
+    assert_eq!(edge_count(&at_origin(Solid::height_map(4, vec![1.0; 16]).unwrap())), 12);
 }
 
 #[test]

@@ -9,26 +9,17 @@ pub struct Bounds {
 
 impl Bounds {
     /// Holds nothing, and so is the start of a union.
-    pub const EMPTY: Self = Self {
-        min: DVec3::INFINITY,
-        max: DVec3::NEG_INFINITY,
-    };
+    pub const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
 
     /// Larger than any world, yet finite so that it can be transformed.
-    pub const EVERYWHERE: Self = Self {
-        min: DVec3::splat(-1e18),
-        max: DVec3::splat(1e18),
-    };
+    pub const EVERYWHERE: Self = Self { min: DVec3::splat(-1e18), max: DVec3::splat(1e18) };
 
     pub fn at(point: DVec3) -> Self {
         Self::centred(point, DVec3::ZERO)
     }
 
     pub fn centred(centre: DVec3, half_extents: DVec3) -> Self {
-        Self {
-            min: centre - half_extents,
-            max: centre + half_extents,
-        }
+        Self { min: centre - half_extents, max: centre + half_extents }
     }
 
     pub fn of(points: impl IntoIterator<Item = DVec3>) -> Self {
@@ -36,17 +27,11 @@ impl Bounds {
     }
 
     pub fn including(self, point: DVec3) -> Self {
-        Self {
-            min: self.min.min(point),
-            max: self.max.max(point),
-        }
+        Self { min: self.min.min(point), max: self.max.max(point) }
     }
 
     pub fn grown(self, margin: f64) -> Self {
-        Self {
-            min: self.min - margin,
-            max: self.max + margin,
-        }
+        Self { min: self.min - margin, max: self.max + margin }
     }
 
     /// The smallest box with this centre that holds `self`.

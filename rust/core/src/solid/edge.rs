@@ -31,12 +31,7 @@ impl Edge {
         };
         faces().find_map(|face| {
             let next = faces().min_by(|a, b| turn(face, *a).total_cmp(&turn(face, *b)))?;
-            (turn(face, next) > PI + FLAT).then_some(Self {
-                index,
-                start,
-                end,
-                faces: [face, next],
-            })
+            (turn(face, next) > PI + FLAT).then_some(Self { index, start, end, faces: [face, next] })
         })
     }
 
@@ -53,15 +48,8 @@ impl Edge {
         let start = transform.transform_point3(self.start);
         let end = transform.transform_point3(self.end);
         let along = (end - start).normalize_or_zero();
-        let faces = self
-            .faces
-            .map(|face| square_to(along, transform.transform_vector3(face)));
-        Self {
-            index: self.index,
-            start,
-            end,
-            faces,
-        }
+        let faces = self.faces.map(|face| square_to(along, transform.transform_vector3(face)));
+        Self { index: self.index, start, end, faces }
     }
 }
 

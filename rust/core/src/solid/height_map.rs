@@ -3,10 +3,8 @@ use glam::{DVec3, IVec2, Vec3Swizzles, ivec2};
 use super::{Bounds, Edge, Proximity, Triangle};
 
 /// The two triangles of a cell, split as Godot splits them.
-const HALVES: [[IVec2; 3]; 2] = [
-    [ivec2(0, 0), ivec2(0, 1), ivec2(1, 0)],
-    [ivec2(1, 0), ivec2(0, 1), ivec2(1, 1)],
-];
+const HALVES: [[IVec2; 3]; 2] =
+    [[ivec2(0, 0), ivec2(0, 1), ivec2(1, 0)], [ivec2(1, 0), ivec2(0, 1), ivec2(1, 1)]];
 
 /// The three edges that a grid point owns: start, end, and the tips of the faces on either side.
 const EDGES: [[IVec2; 4]; 3] = [
@@ -34,11 +32,7 @@ impl HeightMap {
             min: DVec3::new(-half.x, low.into(), -half.y),
             max: DVec3::new(half.x, high.into(), half.y),
         };
-        (size.min_element() >= 2).then_some(Self {
-            size,
-            heights,
-            bounds,
-        })
+        (size.min_element() >= 2).then_some(Self { size, heights, bounds })
     }
 
     pub fn bounds(&self) -> Bounds {
@@ -58,8 +52,7 @@ impl HeightMap {
     pub fn edges_in(&self, region: &Bounds, mut visit: impl FnMut(&Edge)) {
         for cell in self.cells_in(region) {
             for (kind, offsets) in EDGES.iter().enumerate() {
-                let [Some(start), Some(end), left, right] = offsets.map(|o| self.corner(cell + o))
-                else {
+                let [Some(start), Some(end), left, right] = offsets.map(|o| self.corner(cell + o)) else {
                     continue;
                 };
                 let (Some(left), Some(right)) = (left.or(right), right.or(left)) else {
@@ -99,9 +92,7 @@ impl HeightMap {
 
     fn corner(&self, at: IVec2) -> Option<DVec3> {
         let on_map = at.cmpge(IVec2::ZERO).all() && at.cmplt(self.size).all();
-        let height = on_map
-            .then(|| self.heights[self.index(at)])
-            .filter(|h| is_ground(*h))?;
+        let height = on_map.then(|| self.heights[self.index(at)]).filter(|h| is_ground(*h))?;
         let flat = self.bounds.min.xz() + at.as_dvec2();
         Some(DVec3::new(flat.x, height.into(), flat.y))
     }

@@ -24,9 +24,8 @@ pub(super) struct Mesh {
 
 impl Mesh {
     pub fn new(triangles: impl Iterator<Item = Triangle>) -> Self {
-        let has_area = |triangle: &Triangle| {
-            (SLIVER..f64::INFINITY).contains(&triangle.scaled_normal().length())
-        };
+        let has_area =
+            |triangle: &Triangle| (SLIVER..f64::INFINITY).contains(&triangle.scaled_normal().length());
         let triangles: Vec<_> = triangles.filter(has_area).collect();
         Self {
             bounds: Bounds::of(triangles.iter().flat_map(|triangle| triangle.0)),
@@ -42,8 +41,7 @@ impl Mesh {
         }
         let points: Vec<_> = points.iter().copied().map(to_parry).collect();
         let (corners, faces) = try_convex_hull(&points).ok()?;
-        let corner =
-            |index: u32| DVec3::from_array(corners[index as usize].to_array().map(f64::from));
+        let corner = |index: u32| DVec3::from_array(corners[index as usize].to_array().map(f64::from));
         let mesh = Self::new(faces.iter().map(|face| Triangle(face.map(corner))));
         (!mesh.is_empty()).then_some(mesh)
     }
@@ -65,16 +63,11 @@ impl Mesh {
     }
 
     pub fn has_edge_in(&self, region: &Bounds) -> bool {
-        self.edges()
-            .tree
-            .intersect_aabb(&to_aabb(region))
-            .next()
-            .is_some()
+        self.edges().tree.intersect_aabb(&to_aabb(region)).next().is_some()
     }
 
     fn edges(&self) -> &Indexed<Edge> {
-        self.edges
-            .get_or_init(|| Indexed::new(self.find_edges(), Edge::bounds))
+        self.edges.get_or_init(|| Indexed::new(self.find_edges(), Edge::bounds))
     }
 
     /// For a convex mesh: the face whose plane the point is farthest in front of.
@@ -82,10 +75,7 @@ impl Mesh {
         self.planes
             .get_or_init(|| self.find_planes())
             .iter()
-            .map(|&(normal, offset)| Proximity {
-                normal,
-                distance: normal.dot(point) - offset,
-            })
+            .map(|&(normal, offset)| Proximity { normal, distance: normal.dot(point) - offset })
             .max_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
@@ -93,10 +83,7 @@ impl Mesh {
         let mut planes: Vec<(DVec3, f64)> = Vec::new();
         for triangle in &self.triangles.items {
             let normal = triangle.scaled_normal().normalize();
-            if !planes
-                .last()
-                .is_some_and(|(last, _)| last.abs_diff_eq(normal, 1e-9))
-            {
+            if !planes.last().is_some_and(|(last, _)| last.abs_diff_eq(normal, 1e-9)) {
                 planes.push((normal, normal.dot(triangle.0[0])));
             }
         }
@@ -133,10 +120,7 @@ struct Indexed<T> {
 impl<T> Indexed<T> {
     fn new(items: Vec<T>, bounds: impl Fn(&T) -> Bounds) -> Self {
         let leaves: Vec<_> = items.iter().map(|item| to_aabb(&bounds(item))).collect();
-        Self {
-            tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves),
-            items,
-        }
+        Self { tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves), items }
     }
 
     fn within(&self, region: &Bounds, mut visit: impl FnMut(&T)) {

@@ -77,9 +77,7 @@ impl Solid {
 
     /// Three corners a triangle, clockwise from the front. `None` when no triangle has an area.
     pub fn trimesh(corners: &[DVec3], two_sided: bool) -> Option<Self> {
-        let triangles = corners
-            .chunks_exact(3)
-            .map(|c| Triangle([c[0], c[2], c[1]]));
+        let triangles = corners.chunks_exact(3).map(|c| Triangle([c[0], c[2], c[1]]));
         let mesh = Mesh::new(triangles);
         (!mesh.is_empty()).then_some(Self(Shape::Trimesh { mesh, two_sided }))
     }
@@ -134,13 +132,12 @@ impl Solid {
                 self.nearest_triangle(point, reach, true)
             }
             Shape::Trimesh { two_sided, .. } => self.nearest_triangle(point, reach, *two_sided),
-            Shape::HeightMap(map) => self
-                .nearest_triangle(point, reach, false)
-                .or_else(|| map.depth_under_surface(point)),
-            Shape::HalfSpace { normal, offset } => Some(Proximity {
-                normal: *normal,
-                distance: normal.dot(point) - offset,
-            }),
+            Shape::HeightMap(map) => {
+                self.nearest_triangle(point, reach, false).or_else(|| map.depth_under_surface(point))
+            }
+            Shape::HalfSpace { normal, offset } => {
+                Some(Proximity { normal: *normal, distance: normal.dot(point) - offset })
+            }
         }
     }
 
@@ -153,9 +150,7 @@ impl Solid {
 
     fn nearest_triangle(&self, point: DVec3, reach: f64, two_sided: bool) -> Option<Proximity> {
         let mut nearest = triangle::Nearest::new(point, reach, two_sided);
-        self.triangles_in(&Bounds::at(point).grown(reach), |found| {
-            nearest.offer(found)
-        });
+        self.triangles_in(&Bounds::at(point).grown(reach), |found| nearest.offer(found));
         nearest.finish()
     }
 

@@ -20,26 +20,13 @@ pub trait Surroundings {
     ///
     /// A one-sided mesh may be missed when the region's centre is behind it, so centre the region
     /// on a point in the open: see [`Bounds::centred_on`].
-    fn obstacles_in(
-        &mut self,
-        region: &Bounds,
-        mask: u32,
-        excluded: &[u64],
-        found: &mut Vec<Obstacle>,
-    );
+    fn obstacles_in(&mut self, region: &Bounds, mask: u32, excluded: &[u64], found: &mut Vec<Obstacle>);
 }
 
 /// A fixed list of obstacles, all on every layer.
 impl Surroundings for Vec<Obstacle> {
-    fn obstacles_in(
-        &mut self,
-        region: &Bounds,
-        _: u32,
-        excluded: &[u64],
-        found: &mut Vec<Obstacle>,
-    ) {
-        let wanted =
-            |o: &&Obstacle| o.bounds.overlaps(region) && !excluded.contains(&o.id.collider);
+    fn obstacles_in(&mut self, region: &Bounds, _: u32, excluded: &[u64], found: &mut Vec<Obstacle>) {
+        let wanted = |o: &&Obstacle| o.bounds.overlaps(region) && !excluded.contains(&o.id.collider);
         found.clear();
         found.extend(self.iter().filter(wanted).cloned());
         found.sort_unstable_by_key(Obstacle::id);
@@ -63,20 +50,9 @@ impl Obstacle {
     pub fn new(id: ObstacleId, solid: Rc<Solid>, transform: DAffine3) -> Option<Self> {
         let inverse = transform.inverse();
         let rows = inverse.matrix3.transpose();
-        let local_metre = rows
-            .x_axis
-            .length()
-            .max(rows.y_axis.length())
-            .max(rows.z_axis.length());
+        let local_metre = rows.x_axis.length().max(rows.y_axis.length()).max(rows.z_axis.length());
         let bounds = solid.bounds().transformed(&transform);
-        inverse.is_finite().then_some(Self {
-            id,
-            solid,
-            transform,
-            inverse,
-            bounds,
-            local_metre,
-        })
+        inverse.is_finite().then_some(Self { id, solid, transform, inverse, bounds, local_metre })
     }
 
     pub fn id(&self) -> ObstacleId {
@@ -101,9 +77,7 @@ impl Obstacle {
 
     /// Whether both are the same shape in the same place.
     pub fn is_same_as(&self, other: &Self) -> bool {
-        self.id == other.id
-            && Rc::ptr_eq(&self.solid, &other.solid)
-            && self.transform == other.transform
+        self.id == other.id && Rc::ptr_eq(&self.solid, &other.solid) && self.transform == other.transform
     }
 
     /// The nearest surface, if the point is inside or within `reach` of it. A trimesh has no
@@ -128,10 +102,7 @@ impl Obstacle {
         if !self.bounds.overlaps(&Bounds::at(from).including(to)) {
             return None;
         }
-        self.solid.cast(
-            self.inverse.transform_point3(from),
-            self.inverse.transform_point3(to),
-        )
+        self.solid.cast(self.inverse.transform_point3(from), self.inverse.transform_point3(to))
     }
 
     /// Visits the edges that may reach into the region. Round shapes have facets, just outside them.
@@ -165,9 +136,6 @@ impl Obstacle {
         let gradient = self.inverse.matrix3.transpose() * local.normal;
         let metres = gradient.length_recip();
         let distance = local.distance * metres;
-        (distance < reach).then_some(Proximity {
-            normal: gradient * metres,
-            distance,
-        })
+        (distance < reach).then_some(Proximity { normal: gradient * metres, distance })
     }
 }

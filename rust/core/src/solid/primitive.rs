@@ -32,26 +32,17 @@ impl Primitive {
         match *self {
             Self::Cuboid { half_extents } => {
                 let Proximity { normal, distance } = to_corner(point.abs() - half_extents);
-                Proximity {
-                    normal: normal * point.signum(),
-                    distance,
-                }
+                Proximity { normal: normal * point.signum(), distance }
             }
             Self::Capsule { radius, half_axis } => {
                 let away = point - DVec3::Y * point.y.clamp(-half_axis, half_axis);
-                Proximity {
-                    normal: away.normalize_or(DVec3::X),
-                    distance: away.length() - radius,
-                }
+                Proximity { normal: away.normalize_or(DVec3::X), distance: away.length() - radius }
             }
             Self::Cylinder { radius, half_axis } => {
                 let beyond = DVec2::new(point.xz().length() - radius, point.y.abs() - half_axis);
                 let Proximity { normal, distance } = to_corner(beyond.extend(f64::MIN));
                 let radial = point.with_y(0.0).normalize_or(DVec3::X);
-                Proximity {
-                    normal: radial * normal.x + DVec3::Y * normal.y * point.y.signum(),
-                    distance,
-                }
+                Proximity { normal: radial * normal.x + DVec3::Y * normal.y * point.y.signum(), distance }
             }
         }
     }
@@ -64,10 +55,7 @@ impl Primitive {
                 lathe(&profile, 4, |corner| corner.round() * half_extents)
             }
             Self::Cylinder { radius, half_axis } => {
-                let profile = [
-                    DVec2::new(radius, -half_axis),
-                    DVec2::new(radius, half_axis),
-                ];
+                let profile = [DVec2::new(radius, -half_axis), DVec2::new(radius, half_axis)];
                 lathe(&profile, facets_round(radius), |corner| corner)
             }
             Self::Capsule { radius, half_axis } => {
@@ -86,14 +74,8 @@ impl Primitive {
 fn to_corner(point: DVec3) -> Proximity {
     let outside = point.max(DVec3::ZERO);
     match outside.try_normalize() {
-        Some(normal) => Proximity {
-            normal,
-            distance: outside.length(),
-        },
-        None => Proximity {
-            normal: DVec3::AXES[point.max_position()],
-            distance: point.max_element(),
-        },
+        Some(normal) => Proximity { normal, distance: outside.length() },
+        None => Proximity { normal: DVec3::AXES[point.max_position()], distance: point.max_element() },
     }
 }
 
@@ -125,10 +107,7 @@ fn lathe(profile: &[DVec2], sides: usize, place: impl Fn(DVec3) -> DVec3) -> Mes
         }
     }
     let fan = 1..sides - 1;
-    triangles.extend(
-        fan.clone()
-            .map(|s| Triangle([0, s, s + 1].map(|step| corner(0, step)))),
-    );
+    triangles.extend(fan.clone().map(|s| Triangle([0, s, s + 1].map(|step| corner(0, step)))));
     triangles.extend(fan.map(|s| Triangle([0, s + 1, s].map(|step| corner(top, step)))));
     Mesh::new(triangles.into_iter())
 }

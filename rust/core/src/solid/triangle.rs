@@ -29,8 +29,7 @@ impl Triangle {
     fn covers(&self, point: DVec3, normal: DVec3) -> bool {
         // A hair of overlap, so that rounding opens no crack between neighbours.
         let slack = -1e-12 * normal.length_squared();
-        let inside =
-            |(from, to): (DVec3, DVec3)| (to - from).cross(point - from).dot(normal) >= slack;
+        let inside = |(from, to): (DVec3, DVec3)| (to - from).cross(point - from).dot(normal) >= slack;
         self.sides().into_iter().all(inside)
     }
 
@@ -48,11 +47,7 @@ impl Triangle {
             from + side * (side.dot(point - from) / side.length_squared()).clamp(0.0, 1.0)
         });
         let nearer = |p: DVec3, q: DVec3| {
-            if p.distance_squared(point) < q.distance_squared(point) {
-                p
-            } else {
-                q
-            }
+            if p.distance_squared(point) < q.distance_squared(point) { p } else { q }
         };
         nearer(nearer(a, b), c)
     }
@@ -69,12 +64,7 @@ pub(super) struct Nearest {
 
 impl Nearest {
     pub fn new(point: DVec3, reach: f64, two_sided: bool) -> Self {
-        Self {
-            point,
-            two_sided,
-            gap: reach,
-            best: None,
-        }
+        Self { point, two_sided, gap: reach, best: None }
     }
 
     pub fn offer(&mut self, triangle: &Triangle) {
@@ -93,8 +83,7 @@ impl Nearest {
         let direction = away.normalize_or(normal);
         let facing = direction.dot(normal);
         // Where triangles meet, the one that faces the point most squarely knows its side.
-        let squarer =
-            |(_, best): (DVec3, f64)| facing.abs() + facing * 1e-6 > best.abs() + best * 1e-6;
+        let squarer = |(_, best): (DVec3, f64)| facing.abs() + facing * 1e-6 > best.abs() + best * 1e-6;
         let tied = gap < self.gap + SAME_DISTANCE && self.best.is_none_or(squarer);
         if tied || gap < self.gap - SAME_DISTANCE {
             self.gap = gap;
@@ -106,14 +95,7 @@ impl Nearest {
         /// A point beside the rim of an open mesh is outside, though a little behind its plane.
         const BEHIND: f64 = -0.5;
         let (direction, facing) = self.best?;
-        let side = if facing < BEHIND && !self.two_sided {
-            -1.0
-        } else {
-            1.0
-        };
-        Some(Proximity {
-            normal: direction * side,
-            distance: self.gap * side,
-        })
+        let side = if facing < BEHIND && !self.two_sided { -1.0 } else { 1.0 };
+        Some(Proximity { normal: direction * side, distance: self.gap * side })
     }
 }

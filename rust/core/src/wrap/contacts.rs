@@ -20,15 +20,9 @@ impl Contacts {
             report(Contact::Unwrapped { collider });
         }
         for knot in knots {
-            if let Some(collider) = knot
-                .collider()
-                .filter(|collider| !self.0.contains(collider))
-            {
+            if let Some(collider) = knot.collider().filter(|collider| !self.0.contains(collider)) {
                 self.0.push(collider);
-                report(Contact::Wrapped {
-                    collider,
-                    position: knot.position,
-                });
+                report(Contact::Wrapped { collider, position: knot.position });
             }
         }
     }

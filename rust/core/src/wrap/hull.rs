@@ -44,10 +44,7 @@ impl Hull {
     /// Appends the bends that take the place of B, in order from A to C.
     pub fn tighten(&mut self, corners: [DVec3; 3], obstacles: &[Obstacle], bends: &mut Vec<Knot>) {
         let region = Bounds::of(corners).grown(SKIN + SEAM);
-        let mut nearby = obstacles
-            .iter()
-            .filter(|o| o.bounds().overlaps(&region))
-            .peekable();
+        let mut nearby = obstacles.iter().filter(|o| o.bounds().overlaps(&region)).peekable();
         let Some(triangle) = nearby.peek().and_then(|_| Triangle::new(corners)) else {
             return;
         };
@@ -63,10 +60,7 @@ impl Hull {
         let mut from = DVec2::ZERO;
         while let Some(next) = self.outermost(from, triangle.c) {
             let crossing = self.crossings.swap_remove(next);
-            bends.push(Knot::new(
-                triangle.to_world(crossing.bend),
-                Role::Seated(crossing.seat),
-            ));
+            bends.push(Knot::new(triangle.to_world(crossing.bend), Role::Seated(crossing.seat)));
             from = crossing.skin;
         }
     }
@@ -79,12 +73,7 @@ impl Hull {
             let outside = best.1.perp_dot(span) > 0.0 && (goal - from).perp_dot(span) > 0.0;
             // A rope that starts inside a solid meets edges from behind, and must be let out.
             let slack = || GRAZING * span.length() + 2.0 * SKIN;
-            let grazes = || {
-                crossing
-                    .faces
-                    .iter()
-                    .all(|face| span.perp_dot(*face) < slack())
-            };
+            let grazes = || crossing.faces.iter().all(|face| span.perp_dot(*face) < slack());
             if outside && span.length() > SAME_PLACE && grazes() {
                 best = (Some(index), span);
             }
@@ -138,19 +127,14 @@ impl Triangle {
         obstacle.local_edges_in(&Bounds::of(corners).grown(margin), |edge| {
             let (start, end) = (height(edge.start), height(edge.end));
             if start.min(end) < SEAM && start.max(end) > -SEAM {
-                let seat = Seat {
-                    obstacle: obstacle.id(),
-                    edge: edge.transformed(transform),
-                };
+                let seat = Seat { obstacle: obstacle.id(), edge: edge.transformed(transform) };
                 crossings.extend(self.crossing(seat));
             }
         });
     }
 
     fn crossing(&self, seat: Seat) -> Option<Crossing> {
-        let Edge {
-            start, end, faces, ..
-        } = seat.edge;
+        let Edge { start, end, faces, .. } = seat.edge;
         let (along, length) = (end - start).normalize_and_length();
         let steepness = along.dot(self.normal);
         let travel = (self.corners[0] - start).dot(self.normal) / steepness;
@@ -181,11 +165,6 @@ impl Triangle {
         let skin = point + outward * clearance.min(SKIN);
         let beside_base = (0.0..self.c.x).contains(&point.x);
         let caught = skin.y > 0.0 && (point.y > 0.0 || beside_base);
-        caught.then(|| Crossing {
-            seat,
-            skin,
-            bend: point + outward * clearance,
-            faces,
-        })
+        caught.then(|| Crossing { seat, skin, bend: point + outward * clearance, faces })
     }
 }

@@ -38,12 +38,7 @@ pub(super) struct Seat {
 
 impl Knot {
     pub fn new(position: DVec3, role: Role) -> Self {
-        Self {
-            position,
-            role,
-            target: position,
-            origin: None,
-        }
+        Self { position, role, target: position, origin: None }
     }
 
     pub fn is_fixed(&self) -> bool {

@@ -14,31 +14,18 @@ const PUSHES: usize = 4;
 pub(super) fn deepest(obstacle: &Obstacle) -> f64 {
     let half_thickness = obstacle.bounds().half_extents().min_element();
     // A flat mesh has no middle.
-    if half_thickness < CLEARANCE {
-        DEEPEST
-    } else {
-        DEEPEST.min(half_thickness / 2.0)
-    }
+    if half_thickness < CLEARANCE { DEEPEST } else { DEEPEST.min(half_thickness / 2.0) }
 }
 
 /// The nearest place clear of all surfaces. A point deep inside an obstacle stays there.
 pub(super) fn clear_of(obstacles: &[Obstacle], point: DVec3) -> DVec3 {
     out_of(obstacles, point, deepest).unwrap_or_else(|| {
         // Near a seam, the nearest way out of one tile leads into the next. Look along the axes.
-        let directions = [
-            DVec3::Y,
-            DVec3::X,
-            DVec3::Z,
-            DVec3::NEG_X,
-            DVec3::NEG_Z,
-            DVec3::NEG_Y,
-        ];
+        let directions = [DVec3::Y, DVec3::X, DVec3::Z, DVec3::NEG_X, DVec3::NEG_Z, DVec3::NEG_Y];
         [DEEPEST / 8.0, DEEPEST / 2.0, DEEPEST]
             .into_iter()
             .flat_map(|distance| directions.map(|direction| point + direction * distance))
-            .find_map(|start| {
-                out_of(obstacles, start, deepest).filter(|out| !is_inside(obstacles, *out))
-            })
+            .find_map(|start| out_of(obstacles, start, deepest).filter(|out| !is_inside(obstacles, *out)))
             .unwrap_or(point)
     })
 }
@@ -67,7 +54,5 @@ pub(super) fn out_of(
 }
 
 fn is_inside(obstacles: &[Obstacle], point: DVec3) -> bool {
-    obstacles
-        .iter()
-        .any(|obstacle| obstacle.facet_proximity(point, 0.0).is_some())
+    obstacles.iter().any(|obstacle| obstacle.facet_proximity(point, 0.0).is_some())
 }

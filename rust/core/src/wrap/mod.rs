@@ -82,26 +82,15 @@ impl Wrap {
 
     /// For a rope that may not bend: follows it as [`Self::update`] does, and tells whether
     /// anything has come in its way. `own` lists the colliders that it is tied to.
-    pub fn is_obstructed(
-        &mut self,
-        course: &Course,
-        own: &[u64],
-        world: &mut dyn Surroundings,
-    ) -> bool {
+    pub fn is_obstructed(&mut self, course: &Course, own: &[u64], world: &mut dyn Surroundings) -> bool {
         if !self.look_around(course, world) {
             return false;
         }
         let is_own = |obstacle: &Obstacle| own.contains(&obstacle.id().collider);
         self.near.now.retain(|obstacle| {
-            let reach = if is_own(obstacle) {
-                TIE_REACH
-            } else {
-                -lift::deepest(obstacle)
-            };
+            let reach = if is_own(obstacle) { TIE_REACH } else { -lift::deepest(obstacle) };
             let holds_tie = |point: &DVec3| {
-                obstacle
-                    .proximity(*point, TIE_REACH)
-                    .is_some_and(|near| near.distance < reach)
+                obstacle.proximity(*point, TIE_REACH).is_some_and(|near| near.distance < reach)
             };
             !(obstacle.solid().is_convex() && course.fixed.iter().any(holds_tie))
         });
@@ -109,10 +98,7 @@ impl Wrap {
         // A mesh has no inside to tell by, and a rope tied inside its own has to cross it.
         let pierced = |obstacle: &Obstacle| {
             (obstacle.solid().is_convex() || !is_own(obstacle))
-                && self
-                    .lifted
-                    .windows(2)
-                    .any(|span| obstacle.cast(span[0], span[1]).is_some())
+                && self.lifted.windows(2).any(|span| obstacle.cast(span[0], span[1]).is_some())
         };
         self.bends().next().is_some() || self.near.now.iter().any(pierced)
     }
@@ -133,13 +119,7 @@ impl Wrap {
                     seat.edge.outward(),
                 ),
             };
-            Some(Bend {
-                leg,
-                collider,
-                position: knot.position,
-                previous,
-                outward,
-            })
+            Some(Bend { leg, collider, position: knot.position, previous, outward })
         })
     }
 
@@ -161,11 +141,9 @@ impl Wrap {
         let bends = &bends[..bends.len().min(MAX_BENDS)];
         for (leg, &point) in fixed.iter().enumerate() {
             self.path.knots.push(Knot::new(point, Role::Fixed));
-            let on_leg = bends
-                .iter()
-                .filter(|bend| bend.0 == leg && leg + 1 < fixed.len() && bend.2.is_finite());
-            let loose = on_leg
-                .map(|&(_, collider, position)| Knot::new(position, Role::Loose { collider }));
+            let on_leg =
+                bends.iter().filter(|bend| bend.0 == leg && leg + 1 < fixed.len() && bend.2.is_finite());
+            let loose = on_leg.map(|&(_, collider, position)| Knot::new(position, Role::Loose { collider }));
             self.path.knots.extend(loose);
         }
         self.lifted.clear();
@@ -181,10 +159,7 @@ impl Wrap {
             self.restore(course.fixed, &[]);
         }
         if self.near.coast(course.fixed) {
-            self.path
-                .fixed_mut()
-                .zip(course.fixed)
-                .for_each(|(knot, &point)| knot.position = point);
+            self.path.fixed_mut().zip(course.fixed).for_each(|(knot, &point)| knot.position = point);
             self.lifted.clear();
             return false;
         }
@@ -200,15 +175,9 @@ impl Wrap {
             }
         }
         self.lifted.clear();
-        self.lifted.extend(
-            course
-                .fixed
-                .iter()
-                .map(|&point| lift::clear_of(obstacles, point)),
-        );
+        self.lifted.extend(course.fixed.iter().map(|&point| lift::clear_of(obstacles, point)));
         self.path.capacity = course.fixed.len() + MAX_BENDS;
-        self.motion
-            .advance(&mut self.path, &self.near, &self.lifted);
+        self.motion.advance(&mut self.path, &self.near, &self.lifted);
         if self.path.knots.len() > course.fixed.len() {
             self.path.settle(obstacles, &self.near.region);
         }

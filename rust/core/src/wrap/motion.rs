@@ -40,12 +40,9 @@ impl Motion {
             return sweep(path, &near.now, &DAffine3::IDENTITY);
         }
         while let Some(&(_, motion)) = self.pending.first() {
-            let together = self
-                .pending
-                .extract_if(.., |(_, other)| other.abs_diff_eq(motion, SAME_MOTION));
+            let together = self.pending.extract_if(.., |(_, other)| other.abs_diff_eq(motion, SAME_MOTION));
             self.group.clear();
-            self.group
-                .extend(together.map(|(index, _)| near.now[index].clone()));
+            self.group.extend(together.map(|(index, _)| near.now[index].clone()));
             sweep(path, &self.group, &motion);
             place_on_old_path(&mut path.knots);
         }
@@ -74,9 +71,7 @@ fn ride(knot: &mut Knot, near: &Neighbourhood) {
 
 fn sweep(path: &mut Path, obstacles: &[Obstacle], motion: &DAffine3) {
     for knot in &mut path.knots {
-        knot.position = knot
-            .origin
-            .map_or(knot.position, |origin| motion.transform_point3(origin));
+        knot.position = knot.origin.map_or(knot.position, |origin| motion.transform_point3(origin));
     }
     let mut index = 0;
     while let Some(knot) = path.knots.get(index) {
@@ -118,17 +113,11 @@ fn place_on_old_path(knots: &mut [Knot]) {
         if knots[index].origin.is_some() {
             continue;
         }
-        let next = knots[index..]
-            .iter()
-            .find_map(|knot| Some((knot.origin?, knot.position)));
+        let next = knots[index..].iter().find_map(|knot| Some((knot.origin?, knot.position)));
         if let (Some(start), Some((end, ahead))) = (knots[index - 1].origin, next) {
             let here = knots[index].position;
-            let (behind, ahead) = (
-                here.distance(knots[index - 1].position),
-                here.distance(ahead),
-            );
-            knots[index].origin =
-                Some(start.lerp(end, behind / (behind + ahead).max(f64::MIN_POSITIVE)));
+            let (behind, ahead) = (here.distance(knots[index - 1].position), here.distance(ahead));
+            knots[index].origin = Some(start.lerp(end, behind / (behind + ahead).max(f64::MIN_POSITIVE)));
         }
     }
 }

@@ -67,19 +67,11 @@ impl Neighbourhood {
 
     pub fn refresh(&mut self, knots: &[Knot], course: &Course, world: &mut dyn Surroundings) {
         std::mem::swap(&mut self.now, &mut self.before);
-        let points = knots
-            .iter()
-            .map(|knot| knot.position)
-            .chain(course.fixed.iter().copied());
+        let points = knots.iter().map(|knot| knot.position).chain(course.fixed.iter().copied());
         let spare_ticks = f64::from(self.empty_looks.min(LONGEST_PERIOD - 1));
         self.region = Bounds::of(points).grown(MARGIN + spare_ticks * (MARGIN + DRIFT));
         let mut look_from = |centre: DVec3, found: &mut Vec<Obstacle>| {
-            world.obstacles_in(
-                &self.region.centred_on(centre),
-                course.mask,
-                course.excluded,
-                found,
-            );
+            world.obstacles_in(&self.region.centred_on(centre), course.mask, course.excluded, found);
         };
         look_from(nearest_on_path(knots, self.region.centre()), &mut self.now);
 
@@ -99,11 +91,7 @@ impl Neighbourhood {
         }
         let has_edge = |obstacle: &Obstacle| obstacle.has_edge_in(&self.region);
         let empty = knots.len() == course.fixed.len() && !self.now.iter().any(has_edge);
-        self.empty_looks = if empty {
-            self.empty_looks.saturating_add(1)
-        } else {
-            0
-        };
+        self.empty_looks = if empty { self.empty_looks.saturating_add(1) } else { 0 };
         self.age = 0;
     }
 
@@ -119,11 +107,9 @@ impl Neighbourhood {
 
     /// The index and motion of each obstacle that has moved.
     pub fn moved(&self) -> impl Iterator<Item = (usize, DAffine3)> + '_ {
-        self.now.iter().enumerate().filter_map(|(index, obstacle)| {
-            match self.change(obstacle.id()) {
-                Change::Moved(motion) => Some((index, motion)),
-                _ => None,
-            }
+        self.now.iter().enumerate().filter_map(|(index, obstacle)| match self.change(obstacle.id()) {
+            Change::Moved(motion) => Some((index, motion)),
+            _ => None,
         })
     }
 
@@ -136,10 +122,7 @@ impl Neighbourhood {
 }
 
 fn find(obstacles: &[Obstacle], id: ObstacleId) -> Option<&Obstacle> {
-    obstacles
-        .binary_search_by_key(&id, Obstacle::id)
-        .ok()
-        .map(|index| &obstacles[index])
+    obstacles.binary_search_by_key(&id, Obstacle::id).ok().map(|index| &obstacles[index])
 }
 
 /// The path is in the open, which the middle of its bounds need not be.
@@ -148,13 +131,6 @@ fn nearest_on_path(knots: &[Knot], point: DVec3) -> DVec3 {
         let (direction, length) = (span[1].position - span[0].position).normalize_and_length();
         span[0].position + direction * direction.dot(point - span[0].position).clamp(0.0, length)
     };
-    let nearer = |a: &DVec3, b: &DVec3| {
-        a.distance_squared(point)
-            .total_cmp(&b.distance_squared(point))
-    };
-    knots
-        .windows(2)
-        .map(on_span)
-        .min_by(nearer)
-        .unwrap_or(point)
+    let nearer = |a: &DVec3, b: &DVec3| a.distance_squared(point).total_cmp(&b.distance_squared(point));
+    knots.windows(2).map(on_span).min_by(nearer).unwrap_or(point)
 }

@@ -28,10 +28,7 @@ pub(super) struct Path {
 
 /// The share of the way at which a point moving between these meets a surface.
 pub(super) fn first_hit(obstacles: &[Obstacle], from: DVec3, to: DVec3) -> Option<f64> {
-    obstacles
-        .iter()
-        .filter_map(|obstacle| obstacle.cast(from, to))
-        .reduce(f64::min)
+    obstacles.iter().filter_map(|obstacle| obstacle.cast(from, to)).reduce(f64::min)
 }
 
 impl Path {
@@ -43,15 +40,13 @@ impl Path {
     pub fn move_knot(&mut self, mut index: usize, to: DVec3, obstacles: &[Obstacle]) -> usize {
         let from = std::mem::replace(&mut self.knots[index].position, to);
         if let Some(next) = self.knots.get(index + 1) {
-            self.hull
-                .tighten([next.position, from, to], obstacles, &mut self.found);
+            self.hull.tighten([next.position, from, to], obstacles, &mut self.found);
             self.found.reverse();
             self.insert_found(index + 1);
         }
         if index > 0 {
             let previous = self.knots[index - 1].position;
-            self.hull
-                .tighten([previous, from, to], obstacles, &mut self.found);
+            self.hull.tighten([previous, from, to], obstacles, &mut self.found);
             index += self.insert_found(index);
         }
         index
@@ -67,11 +62,7 @@ impl Path {
             let count = self.knots.len();
             self.move_to_targets(obstacles);
             let length = self.length();
-            stalled = if length < shortest - PROGRESS {
-                0
-            } else {
-                stalled + 1
-            };
+            stalled = if length < shortest - PROGRESS { 0 } else { stalled + 1 };
             if length < shortest + PROGRESS {
                 shortest = length.min(shortest);
                 self.best.clone_from(&self.knots);
@@ -99,17 +90,11 @@ impl Path {
     }
 
     fn length(&self) -> f64 {
-        self.knots
-            .windows(2)
-            .map(|span| span[0].position.distance(span[1].position))
-            .sum()
+        self.knots.windows(2).map(|span| span[0].position.distance(span[1].position)).sum()
     }
 
     fn is_held(&self, index: usize) -> bool {
-        self.knots[index].is_held(
-            self.knots[index - 1].position,
-            self.knots[index + 1].position,
-        )
+        self.knots[index].is_held(self.knots[index - 1].position, self.knots[index + 1].position)
     }
 
     /// Pulls the path tight at every bend that its edge does not hold.
@@ -141,10 +126,7 @@ impl Path {
     }
 
     fn insert_found(&mut self, index: usize) -> usize {
-        let added = self
-            .found
-            .len()
-            .min(self.capacity.saturating_sub(self.knots.len()));
+        let added = self.found.len().min(self.capacity.saturating_sub(self.knots.len()));
         if added > 0 {
             self.knots.extend_from_slice(&self.found[..added]);
             self.knots[index..].rotate_right(added);

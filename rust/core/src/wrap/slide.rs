@@ -58,9 +58,7 @@ impl Rail {
         let start = seat.edge.start;
         let (direction, edge_length) = (seat.edge.end - start).normalize_and_length();
         let inset = INSET.min(edge_length / 2.0);
-        let t = direction
-            .dot(knot.position - start)
-            .clamp(inset, edge_length - inset);
+        let t = direction.dot(knot.position - start).clamp(inset, edge_length - inset);
         // Nothing is known of the obstacles outside the region.
         let [near, far] = [region.min, region.max].map(|side| (side - start) / direction);
         let low = near.min(far).max_element().min(t);
@@ -79,18 +77,12 @@ impl Rail {
     }
 
     fn pinned(start: DVec3) -> Self {
-        Self {
-            start,
-            ..Self::default()
-        }
+        Self { start, ..Self::default() }
     }
 
     /// Keeps the bend from going on past this point, the way it was heading.
     fn stop_at(&mut self, point: DVec3) {
-        let stop = self
-            .direction
-            .dot(point - self.start)
-            .clamp(self.range.0, self.range.1);
+        let stop = self.direction.dot(point - self.start).clamp(self.range.0, self.range.1);
         if self.t > stop + CONVERGED {
             self.range.1 = stop;
         } else if self.t < stop - CONVERGED {
@@ -112,19 +104,13 @@ impl Rail {
     }
 
     fn stepped(&self, share: f64) -> Self {
-        Self {
-            t: (self.t + share * self.step).clamp(self.range.0, self.range.1),
-            ..*self
-        }
+        Self { t: (self.t + share * self.step).clamp(self.range.0, self.range.1), ..*self }
     }
 
     fn best_between(&self, before: DVec3, after: DVec3) -> f64 {
         let [(t0, r0), (t1, r1)] = [before, after].map(|point| {
             let t = self.direction.dot(point - self.start);
-            (
-                t,
-                point.distance(self.start + self.direction * t) + SOFTENING,
-            )
+            (t, point.distance(self.start + self.direction * t) + SOFTENING)
         });
         ((t0 * r1 + t1 * r0) / (r0 + r1)).clamp(self.range.0, self.range.1)
     }
@@ -146,8 +132,7 @@ impl Slide {
     /// Sets every knot's target. No bend's way there passes through a surface.
     pub fn aim(&mut self, knots: &mut [Knot], obstacles: &[Obstacle], region: &Bounds) {
         self.rails.clear();
-        self.rails
-            .extend(knots.iter().map(|knot| Rail::of(knot, region)));
+        self.rails.extend(knots.iter().map(|knot| Rail::of(knot, region)));
         for _ in 0..=RETRIES {
             self.solve();
             let mut blocked = false;
@@ -183,11 +168,7 @@ impl Slide {
             }
         }
         self.solve();
-        for (knot, rail) in knots
-            .iter_mut()
-            .zip(&mut self.rails)
-            .filter(|(_, rail)| rail.slides())
-        {
+        for (knot, rail) in knots.iter_mut().zip(&mut self.rails).filter(|(_, rail)| rail.slides()) {
             if rail.leaving > 0.0 {
                 rail.t = rail.t.max(rail.edge_length + SLIP);
             } else if rail.leaving < 0.0 {
@@ -218,10 +199,7 @@ impl Slide {
     }
 
     fn solve(&mut self) {
-        let coupled = self
-            .rails
-            .windows(2)
-            .any(|pair| pair[0].slides() && pair[1].slides());
+        let coupled = self.rails.windows(2).any(|pair| pair[0].slides() && pair[1].slides());
         for _ in 0..ITERATIONS {
             let moved = self.unfold_each();
             if !coupled || moved.max(self.newton_step()) < CONVERGED {
@@ -234,8 +212,7 @@ impl Slide {
     fn unfold_each(&mut self) -> f64 {
         let mut longest: f64 = 0.0;
         for i in 1..self.rails.len() - 1 {
-            let t =
-                self.rails[i].best_between(self.rails[i - 1].point(), self.rails[i + 1].point());
+            let t = self.rails[i].best_between(self.rails[i - 1].point(), self.rails[i + 1].point());
             longest = longest.max((t - self.rails[i].t).abs());
             self.rails[i].t = t;
         }
@@ -245,10 +222,7 @@ impl Slide {
     /// Returns the longest move.
     fn newton_step(&mut self) -> f64 {
         self.find_newton_direction();
-        let longest = self
-            .rails
-            .iter()
-            .fold(0.0, |longest: f64, rail| longest.max(rail.step.abs()));
+        let longest = self.rails.iter().fold(0.0, |longest: f64, rail| longest.max(rail.step.abs()));
         let before = self.length_after(0.0);
         let mut shares = std::iter::successors(Some(1.0), |share| Some(share / 2.0))
             .take(STEP_HALVINGS)
@@ -269,21 +243,12 @@ impl Slide {
             let [before, rail, after] = [i - 1, i, i + 1].map(|i| self.rails[i]);
             let (into, out) = (span(&before, &rail), span(&rail, &after));
             let d = rail.direction;
-            let stiffness =
-                |(u, l): (DVec3, f64), other: DVec3| (d.dot(other) - u.dot(d) * u.dot(other)) / l;
+            let stiffness = |(u, l): (DVec3, f64), other: DVec3| (d.dot(other) - u.dot(d) * u.dot(other)) / l;
             let pull = d.dot(out.0 - into.0);
-            let room = if pull > 0.0 {
-                rail.range.1 - rail.t
-            } else {
-                rail.t - rail.range.0
-            };
+            let room = if pull > 0.0 { rail.range.1 - rail.t } else { rail.t - rail.range.0 };
             let lower = -stiffness(into, before.direction);
             let pivot = stiffness(into, d) + stiffness(out, d) + REGULARISER - lower * before.upper;
-            let scale = if room > SOFTENING && pivot > 0.0 {
-                pivot.recip()
-            } else {
-                0.0
-            };
+            let scale = if room > SOFTENING && pivot > 0.0 { pivot.recip() } else { 0.0 };
             self.rails[i].upper = -stiffness(out, after.direction) * scale;
             self.rails[i].step = (pull - lower * before.step) * scale;
         }

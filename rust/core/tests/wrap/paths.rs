@@ -8,10 +8,7 @@ use crate::scene::{Scene, on_circle, prism};
 
 #[track_caller]
 fn assert_near(actual: f64, expected: f64, tolerance: f64) {
-    assert!(
-        (actual - expected).abs() <= tolerance,
-        "{actual} for {expected}"
-    );
+    assert!((actual - expected).abs() <= tolerance, "{actual} for {expected}");
 }
 
 /// A wall whose upright edge is the Y axis, from -2 to 2, with the rope bent round it.
@@ -26,11 +23,7 @@ fn round_a_wall() -> Scene {
 fn circle(scene: &mut Scene, from: f64, to: f64, height: f64) {
     let steps = ((to - from).abs() / 0.05).ceil() as usize;
     for step in 0..=steps {
-        scene.step_to(on_circle(
-            2.0,
-            from + (to - from) * step as f64 / steps as f64,
-            height,
-        ));
+        scene.step_to(on_circle(2.0, from + (to - from) * step as f64 / steps as f64, height));
     }
 }
 
@@ -67,11 +60,7 @@ fn a_bend_slides_to_the_unfolded_straight_line_and_slips_off_the_end() {
 
 #[test]
 fn two_turns_round_a_pillar_make_a_helix_in_one_tick_and_unwind() {
-    for pillar in [
-        Solid::cylinder(0.5, 20.0),
-        Solid::capsule(0.5, 20.0),
-        prism(32, 0.5, 20.0),
-    ] {
+    for pillar in [Solid::cylinder(0.5, 20.0), Solid::capsule(0.5, 20.0), prism(32, 0.5, 20.0)] {
         let mut scene = round_a_pillar(pillar, 2.0);
         assert_near(scene.length(), length_round_pillar(2.0), 0.05);
         let flat = scene.length();
@@ -79,10 +68,7 @@ fn two_turns_round_a_pillar_make_a_helix_in_one_tick_and_unwind() {
         assert_near(scene.length(), flat.hypot(0.4), 1e-5);
         scene.walk_to(dvec3(2.0, 8.0, 0.0));
         assert_near(scene.length(), flat.hypot(8.0), 1e-3);
-        assert!(matches!(
-            contacts(&mut scene)[..],
-            [Contact::Wrapped { collider: 0, .. }]
-        ));
+        assert!(matches!(contacts(&mut scene)[..], [Contact::Wrapped { collider: 0, .. }]));
         circle(&mut scene, 2.0 * TAU, 0.0, 8.0);
         assert_eq!(scene.bends(), 0);
         assert_eq!(contacts(&mut scene), [Contact::Unwrapped { collider: 0 }]);
@@ -127,12 +113,7 @@ fn a_moving_pole_catches_carries_and_leaves_the_rope() {
         scene.tick();
     }
     assert_near(scene.length(), 10.0, 0.03);
-    assert!(
-        scene
-            .wrap
-            .bends()
-            .all(|bend| (bend.position - bend.previous).distance(DVec3::Z * 0.465) < 1e-9)
-    );
+    assert!(scene.wrap.bends().all(|bend| (bend.position - bend.previous).distance(DVec3::Z * 0.465) < 1e-9));
     scene.world.clear();
     scene.tick();
     assert_eq!(scene.bends(), 0);
@@ -146,10 +127,7 @@ fn a_rope_keeps_its_turns_on_a_fast_turning_vehicle() {
         let turn = DQuat::from_rotation_z(0.05 * step as f64);
         let vehicle = DAffine3::from_rotation_translation(turn, DVec3::X * 0.45 * step as f64);
         scene.place(0, vehicle);
-        scene.tie(
-            vehicle.transform_point3(ends[0]),
-            vehicle.transform_point3(ends[1]),
-        );
+        scene.tie(vehicle.transform_point3(ends[0]), vehicle.transform_point3(ends[1]));
         assert_near(scene.length(), length, 1e-6);
     }
 }
@@ -163,11 +141,7 @@ fn seams_in_a_tiled_floor_and_pillar_catch_nothing() {
             scene.add_at(Solid::cuboid(DVec3::splat(0.5)), corner + 0.5);
         }
         for cell in 0..12 {
-            let corner = dvec3(
-                (cell % 2) as f64 - 1.0,
-                (cell / 4) as f64,
-                (cell / 2 % 2) as f64 - 1.0,
-            );
+            let corner = dvec3((cell % 2) as f64 - 1.0, (cell / 4) as f64, (cell / 2 % 2) as f64 - 1.0);
             scene.add_at(Solid::cuboid(DVec3::splat(0.5)), corner + 0.5);
         }
         scene.tie(dvec3(3.0, height, 0.0), dvec3(2.0, height, 0.0));
@@ -186,10 +160,7 @@ fn seams_in_a_tiled_floor_and_pillar_catch_nothing() {
 fn a_rope_wedges_under_a_leaning_post_and_not_in_the_floor() {
     let mut scene = Scene::default();
     scene.add_at(Solid::world_boundary(DVec3::Y, 0.0).unwrap(), DVec3::ZERO);
-    scene.add(
-        Solid::cuboid(dvec3(0.1, 5.0, 0.1)),
-        DAffine3::from_rotation_z(-PI / 4.0),
-    );
+    scene.add(Solid::cuboid(dvec3(0.1, 5.0, 0.1)), DAffine3::from_rotation_z(-PI / 4.0));
     scene.tie(dvec3(2.0, 0.1, 2.0), dvec3(2.0, 0.1, -2.0));
     for step in 0..100 {
         let x = 2.0 - 0.05 * step as f64;
@@ -197,12 +168,7 @@ fn a_rope_wedges_under_a_leaning_post_and_not_in_the_floor() {
         assert!(!scene.is_pierced());
     }
     assert_eq!(scene.bends(), 2);
-    assert!(
-        scene
-            .wrap
-            .bends()
-            .all(|bend| (0.0..0.01).contains(&bend.position.y))
-    );
+    assert!(scene.wrap.bends().all(|bend| (0.0..0.01).contains(&bend.position.y)));
 }
 
 #[test]
@@ -235,10 +201,7 @@ fn bends_stop_at_their_limit() {
     for step in 0..1500 {
         let before = scene.length();
         scene.step_to(on_circle(2.0, step as f64 * 0.06, 0.0));
-        assert!(
-            scene.length() < before + 0.121,
-            "the path may grow no faster than its end moves"
-        );
+        assert!(scene.length() < before + 0.121, "the path may grow no faster than its end moves");
         most = most.max(scene.bends());
     }
     assert_eq!(most, MAX_BENDS);
@@ -249,11 +212,7 @@ fn saved_bends_find_their_edges_again() {
     let mut scene = round_a_pillar(Solid::cylinder(0.5, 4.0), 2.0);
     let length = scene.length();
     let rounded = |point: DVec3| point.as_vec3().as_dvec3();
-    let saved: Vec<_> = scene
-        .wrap
-        .bends()
-        .map(|b| (b.leg, b.collider, rounded(b.position)))
-        .collect();
+    let saved: Vec<_> = scene.wrap.bends().map(|b| (b.leg, b.collider, rounded(b.position))).collect();
     scene.wrap = Default::default();
     scene.wrap.restore(&scene.ends, &saved);
     scene.tick();
@@ -267,24 +226,10 @@ fn each_leg_between_guides_has_its_own_bends() {
     let mut scene = Scene::default();
     scene.add_at(Solid::cuboid(dvec3(0.1, 5.0, 0.1)), DVec3::ZERO);
     for z in [1.0, -1.0] {
-        let fixed = [
-            dvec3(-9.0, 0.0, 5.0),
-            dvec3(-3.0, 0.0, z),
-            dvec3(3.0, 0.0, z),
-        ];
-        scene.wrap.update(
-            &Course {
-                fixed: &fixed,
-                mask: 1,
-                excluded: &[],
-            },
-            &mut scene.world,
-        );
+        let fixed = [dvec3(-9.0, 0.0, 5.0), dvec3(-3.0, 0.0, z), dvec3(3.0, 0.0, z)];
+        scene.wrap.update(&Course { fixed: &fixed, mask: 1, excluded: &[] }, &mut scene.world);
     }
-    assert_eq!(
-        scene.wrap.bends().map(|bend| bend.leg).collect::<Vec<_>>(),
-        [1, 1]
-    );
+    assert_eq!(scene.wrap.bends().map(|bend| bend.leg).collect::<Vec<_>>(), [1, 1]);
 }
 
 #[test]
@@ -294,34 +239,21 @@ fn a_wall_obstructs_but_the_floor_and_the_ropes_own_post_do_not() {
     let post = scene.add_at(Solid::cylinder(0.2, 2.0), DVec3::ZERO) as u64;
     scene.add_at(Solid::cuboid(dvec3(0.05, 1.0, 0.05)), dvec3(-4.0, 0.0, 0.0));
     let obstructed = |scene: &mut Scene, end: DVec3| {
-        let course = Course {
-            fixed: &[DVec3::X * 0.2, end],
-            mask: 1,
-            excluded: &[],
-        };
+        let course = Course { fixed: &[DVec3::X * 0.2, end], mask: 1, excluded: &[] };
         scene.wrap.is_obstructed(&course, &[post], &mut scene.world)
     };
     assert!((0..70).all(|step| !obstructed(&mut scene, on_circle(2.0, 0.1 * step as f64, 0.0))));
     assert!(!obstructed(&mut scene, dvec3(-6.0, 0.0, 2.0)));
     assert!(obstructed(&mut scene, dvec3(-6.0, 0.0, -2.0)), "swept past");
     scene.wrap.reset();
-    assert!(
-        obstructed(&mut scene, dvec3(-6.0, 0.0, 0.0)),
-        "there from the start"
-    );
+    assert!(obstructed(&mut scene, dvec3(-6.0, 0.0, 0.0)), "there from the start");
 }
 
 #[test]
 fn a_rope_in_the_open_seldom_looks_yet_nothing_slips_past_it() {
     struct Counting(Vec<Obstacle>, usize);
     impl Surroundings for Counting {
-        fn obstacles_in(
-            &mut self,
-            region: &Bounds,
-            mask: u32,
-            excluded: &[u64],
-            found: &mut Vec<Obstacle>,
-        ) {
+        fn obstacles_in(&mut self, region: &Bounds, mask: u32, excluded: &[u64], found: &mut Vec<Obstacle>) {
             self.1 += 1;
             self.0.obstacles_in(region, mask, excluded, found);
         }
@@ -330,11 +262,7 @@ fn a_rope_in_the_open_seldom_looks_yet_nothing_slips_past_it() {
         let mut scene = Scene::default();
         scene.add_at(Solid::cuboid(dvec3(90.0, 1.0, 90.0)), DVec3::NEG_Y);
         let pole = scene.add_at(Solid::cylinder(0.05, 4.0), DVec3::ZERO);
-        let course = Course {
-            fixed: &[DVec3::X * -3.0, DVec3::X * 3.0],
-            mask: 1,
-            excluded: &[],
-        };
+        let course = Course { fixed: &[DVec3::X * -3.0, DVec3::X * 3.0], mask: 1, excluded: &[] };
         let mut looks = 0;
         for tick in 0..104 {
             let z = 0.49 * (f64::from(tick - 100) + f64::from(start) / 3.0);

@@ -14,12 +14,8 @@ pub struct Scene {
 impl Scene {
     /// Returns the collider, which is also its index.
     pub fn add(&mut self, solid: Solid, transform: DAffine3) -> usize {
-        let id = ObstacleId {
-            collider: self.world.len() as u64,
-            shape: 0,
-        };
-        self.world
-            .push(Obstacle::new(id, Rc::new(solid), transform).unwrap());
+        let id = ObstacleId { collider: self.world.len() as u64, shape: 0 };
+        self.world.push(Obstacle::new(id, Rc::new(solid), transform).unwrap());
         self.world.len() - 1
     }
 
@@ -38,14 +34,7 @@ impl Scene {
     }
 
     pub fn tick(&mut self) {
-        self.wrap.update(
-            &Course {
-                fixed: &self.ends,
-                mask: 1,
-                excluded: &[],
-            },
-            &mut self.world,
-        );
+        self.wrap.update(&Course { fixed: &self.ends, mask: 1, excluded: &[] }, &mut self.world);
     }
 
     pub fn step_to(&mut self, b: DVec3) {
@@ -66,26 +55,15 @@ impl Scene {
 
     pub fn points(&self) -> Vec<DVec3> {
         let bends = self.wrap.bends().map(|bend| bend.position);
-        [self.ends[0]]
-            .into_iter()
-            .chain(bends)
-            .chain([self.ends[1]])
-            .collect()
+        [self.ends[0]].into_iter().chain(bends).chain([self.ends[1]]).collect()
     }
 
     pub fn length(&self) -> f64 {
-        self.points()
-            .windows(2)
-            .map(|span| span[0].distance(span[1]))
-            .sum()
+        self.points().windows(2).map(|span| span[0].distance(span[1])).sum()
     }
 
     pub fn is_pierced(&self) -> bool {
-        let crosses = |span: &[DVec3]| {
-            self.world
-                .iter()
-                .any(|o| o.cast(span[0], span[1]).is_some())
-        };
+        let crosses = |span: &[DVec3]| self.world.iter().any(|o| o.cast(span[0], span[1]).is_some());
         self.points().windows(2).any(crosses)
     }
 }
@@ -99,11 +77,7 @@ pub fn prism(sides: usize, radius: f64, height: f64) -> Solid {
     const STOREYS: usize = 4;
     let corner = |side: usize, storey: usize| {
         let angle = std::f64::consts::TAU * (side % sides) as f64 / sides as f64;
-        on_circle(
-            radius,
-            angle,
-            height * (storey as f64 / STOREYS as f64 - 0.5),
-        )
+        on_circle(radius, angle, height * (storey as f64 / STOREYS as f64 - 0.5))
     };
     let mut corners = Vec::new();
     for side in 0..sides {

@@ -14,10 +14,7 @@ struct Dice(TestRng);
 
 impl Dice {
     fn new(seed: u64) -> Self {
-        Self(TestRng::from_seed(
-            RngAlgorithm::ChaCha,
-            &seed.to_le_bytes().repeat(4),
-        ))
+        Self(TestRng::from_seed(RngAlgorithm::ChaCha, &seed.to_le_bytes().repeat(4)))
     }
 
     fn between(&mut self, low: f64, high: f64) -> f64 {
@@ -86,10 +83,7 @@ fn wander(scene: &mut Scene, dice: &mut Dice, room: DVec3, seed: u64) -> (Vec<DV
 
 fn for_each_seed(walk: impl Fn(&mut Scene, &mut Dice, u64) -> usize) {
     let wrapped = |seed: &u64| walk(&mut Scene::default(), &mut Dice::new(*seed), *seed) > 1;
-    assert!(
-        seeds().filter(wrapped).count() > seeds().count() / 2,
-        "too few walks met anything"
-    );
+    assert!(seeds().filter(wrapped).count() > seeds().count() / 2, "too few walks met anything");
 }
 
 /// The pillars are too tall to slip over, which would make the way back a different knot.
@@ -98,8 +92,7 @@ fn retracing_a_walk_among_pillars_leaves_no_bend() {
     for_each_seed(|scene, dice, seed| {
         for _ in 0..10 {
             let turn = DQuat::from_rotation_y(dice.between(0.0, 7.0));
-            let place =
-                DAffine3::from_rotation_translation(turn, dice.within(dvec3(5.0, 0.0, 5.0)));
+            let place = DAffine3::from_rotation_translation(turn, dice.within(dvec3(5.0, 0.0, 5.0)));
             scene.add(dice.solid(12.0), place);
         }
         let room = dvec3(6.0, 3.5, 6.0);
@@ -120,11 +113,8 @@ fn no_span_passes_through_a_heap_of_tumbled_shapes() {
         for _ in 0..14 {
             let turn = DQuat::from_scaled_axis(dice.within(DVec3::splat(3.0)));
             let scale = DVec3::ONE + dice.within(DVec3::splat(0.3));
-            let place = DAffine3::from_scale_rotation_translation(
-                scale,
-                turn,
-                dice.within(DVec3::splat(3.0)),
-            );
+            let place =
+                DAffine3::from_scale_rotation_translation(scale, turn, dice.within(DVec3::splat(3.0)));
             let height = dice.between(0.3, 7.0);
             scene.add(dice.solid(height), place);
         }
@@ -137,10 +127,7 @@ fn no_span_passes_through_a_heap_of_tumbled_shapes() {
 fn no_span_passes_through_stacked_blocks() {
     for_each_seed(|scene, dice, seed| {
         for _ in 0..70 {
-            scene.add_at(
-                Solid::cuboid(DVec3::splat(0.5)),
-                dice.within(dvec3(3.0, 2.0, 3.0)).round(),
-            );
+            scene.add_at(Solid::cuboid(DVec3::splat(0.5)), dice.within(dvec3(3.0, 2.0, 3.0)).round());
         }
         start(scene, dice, DVec3::splat(4.0));
         wander(scene, dice, dvec3(4.0, 3.0, 4.0), seed).1
@@ -165,11 +152,7 @@ fn no_span_passes_through_swaying_pillars() {
         let sways: Vec<_> = (0..4).map(|_| dice.within(dvec3(0.1, 0.1, 0.1))).collect();
         let pose = |lane: usize, tick: f64| {
             let sway = sways[lane] * tick;
-            let position = dvec3(
-                3.0 * lane as f64 - 4.5,
-                sway.y.sin(),
-                4.0 * (sway.z + 1.0).sin(),
-            );
+            let position = dvec3(3.0 * lane as f64 - 4.5, sway.y.sin(), 4.0 * (sway.z + 1.0).sin());
             DAffine3::from_rotation_translation(DQuat::from_rotation_y(sway.x), position)
         };
         for lane in 0..sways.len() {

@@ -52,34 +52,19 @@ impl SpaceObstacles {
 }
 
 impl Surroundings for SpaceObstacles {
-    fn obstacles_in(
-        &mut self,
-        region: &Bounds,
-        mask: u32,
-        excluded: &[u64],
-        found: &mut Vec<Obstacle>,
-    ) {
+    fn obstacles_in(&mut self, region: &Bounds, mask: u32, excluded: &[u64], found: &mut Vec<Obstacle>) {
         found.clear();
         self.keep_up_with_engine();
         let Some(state) = &mut self.state else {
             return;
         };
         self.probe.overlap(state, region, mask, &mut self.hits);
-        for hit in self
-            .hits
-            .iter()
-            .filter(|hit| !excluded.contains(&hit.collider))
-        {
+        for hit in self.hits.iter().filter(|hit| !excluded.contains(&hit.collider)) {
             let obstacle = self
                 .placed
                 .entry((hit.body, hit.shape))
                 .or_insert_with(|| placement::place(hit, &mut self.solids));
-            found.extend(
-                obstacle
-                    .iter()
-                    .filter(|o| o.bounds().overlaps(region))
-                    .cloned(),
-            );
+            found.extend(obstacle.iter().filter(|o| o.bounds().overlaps(region)).cloned());
         }
         found.sort_unstable_by_key(Obstacle::id);
         found.dedup_by_key(|obstacle| obstacle.id());

@@ -31,10 +31,7 @@ pub(super) fn place(hit: &Hit, solids: &mut Solids) -> Option<Obstacle> {
         Some(owner) => owner.id.hash(&mut name),
         None => in_body.origin.to_array().map(f32::to_bits).hash(&mut name),
     }
-    let id = ObstacleId {
-        collider: hit.collider,
-        shape: name.finish(),
-    };
+    let id = ObstacleId { collider: hit.collider, shape: name.finish() };
     let solid = solids.get(shape, || owner?.resource(shape))?;
     Obstacle::new(id, solid, to_affine(body) * to_affine(in_body))
 }
@@ -43,13 +40,9 @@ pub(super) fn place(hit: &Hit, solids: &mut Solids) -> Option<Obstacle> {
 /// asked, unless the body was made on the server and only carries its name.
 fn body_transform(hit: &Hit, is_own_body: bool) -> Option<Transform3D> {
     let node = hit.node().and_then(|node| node.try_cast::<Node3D>().ok());
-    match node.filter(|node| is_own_body || node.is_class("CSGShape3D") || node.is_class("GridMap"))
-    {
+    match node.filter(|node| is_own_body || node.is_class("CSGShape3D") || node.is_class("GridMap")) {
         Some(node) => node.is_inside_tree().then(|| node.get_global_transform()),
-        None => PhysicsServer3D::singleton()
-            .body_get_state(hit.body, BodyState::TRANSFORM)
-            .try_to()
-            .ok(),
+        None => PhysicsServer3D::singleton().body_get_state(hit.body, BodyState::TRANSFORM).try_to().ok(),
     }
 }
 

@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 
 use godot::classes::{
-    BoxShape3D, PhysicsDirectSpaceState3D, PhysicsServer3D, PhysicsShapeQueryParameters3D,
-    SoftBody3D,
+    BoxShape3D, PhysicsDirectSpaceState3D, PhysicsServer3D, PhysicsShapeQueryParameters3D, SoftBody3D,
 };
 use godot::prelude::*;
 use leash_core::solid::Bounds;
@@ -59,10 +58,7 @@ impl Probe {
         // The bodies on a full page are taken whole, and left out of the next.
         let mut taken_whole: Option<Array<Rid>> = None;
         loop {
-            let page = space
-                .intersect_shape_ex(&self.query)
-                .max_results(PAGE as i32)
-                .done();
+            let page = space.intersect_shape_ex(&self.query).max_results(PAGE as i32).done();
             let first = hits.len();
             hits.extend(page.iter_shared().filter_map(|result| self.read(&result)));
             if page.len() < PAGE {
@@ -83,23 +79,17 @@ impl Probe {
     }
 
     fn aim(&mut self, region: &Bounds, mask: u32) {
-        let steps = region.half_extents().to_array().map(|half| {
-            half.clamp(HALF_EXTENTS.0, HALF_EXTENTS.1)
-                .log(SIZE_STEP)
-                .ceil() as i8
-        });
+        let steps = region
+            .half_extents()
+            .to_array()
+            .map(|half| half.clamp(HALF_EXTENTS.0, HALF_EXTENTS.1).log(SIZE_STEP).ceil() as i8);
         let shape = self.boxes.entry(steps).or_insert_with(|| {
             let mut shape = BoxShape3D::new_gd();
-            shape.set_size(to_engine(
-                steps.map(|step| 2.0 * SIZE_STEP.powi(step.into())).into(),
-            ));
+            shape.set_size(to_engine(steps.map(|step| 2.0 * SIZE_STEP.powi(step.into())).into()));
             shape
         });
         self.query.set_shape_rid(shape.get_rid());
-        self.query.set_transform(Transform3D::new(
-            Basis::IDENTITY,
-            to_engine(region.centre()),
-        ));
+        self.query.set_transform(Transform3D::new(Basis::IDENTITY, to_engine(region.centre())));
         self.query.set_collision_mask(mask);
     }
 
@@ -120,15 +110,10 @@ impl Hit {
 
     /// A soft body has no shapes, and asking for them is an error.
     pub fn is_soft(&self) -> bool {
-        self.node()
-            .is_some_and(|node| node.try_cast::<SoftBody3D>().is_ok())
+        self.node().is_some_and(|node| node.try_cast::<SoftBody3D>().is_ok())
     }
 }
 
 fn shape_count(hit: &Hit) -> i32 {
-    if hit.is_soft() {
-        0
-    } else {
-        PhysicsServer3D::singleton().body_get_shape_count(hit.body)
-    }
+    if hit.is_soft() { 0 } else { PhysicsServer3D::singleton().body_get_shape_count(hit.body) }
 }

@@ -17,10 +17,7 @@ pub(super) struct ShapeData {
 impl ShapeData {
     pub fn read(shape: Rid) -> Self {
         let server = PhysicsServer3D::singleton();
-        Self {
-            kind: server.shape_get_type(shape),
-            data: server.shape_get_data(shape),
-        }
+        Self { kind: server.shape_get_type(shape), data: server.shape_get_data(shape) }
     }
 
     /// By hash, since a height map's holes are NaN and equal nothing.
@@ -31,9 +28,7 @@ impl ShapeData {
     /// How many numbers or points define it.
     pub fn size(&self) -> usize {
         match self.kind {
-            ShapeType::CONVEX_POLYGON => {
-                self.data.try_to().map(|p: PackedVector3Array| p.len()).ok()
-            }
+            ShapeType::CONVEX_POLYGON => self.data.try_to().map(|p: PackedVector3Array| p.len()).ok(),
             ShapeType::CONCAVE_POLYGON => self.field("faces").map(|p: PackedVector3Array| p.len()),
             ShapeType::HEIGHTMAP => self.field("heights").map(|h: PackedFloat32Array| h.len()),
             _ => None,
@@ -46,13 +41,8 @@ impl ShapeData {
         match self.kind {
             ShapeType::BOX => Some(Solid::cuboid(to_core(self.data.try_to().ok()?))),
             ShapeType::SPHERE => Some(Solid::sphere(self.data.try_to().ok()?)),
-            ShapeType::CAPSULE => {
-                Some(Solid::capsule(self.field("radius")?, self.field("height")?))
-            }
-            ShapeType::CYLINDER => Some(Solid::cylinder(
-                self.field("radius")?,
-                self.field("height")?,
-            )),
+            ShapeType::CAPSULE => Some(Solid::capsule(self.field("radius")?, self.field("height")?)),
+            ShapeType::CYLINDER => Some(Solid::cylinder(self.field("radius")?, self.field("height")?)),
             ShapeType::CONVEX_POLYGON => Solid::convex_hull(&points(self.data.try_to().ok()?)),
             ShapeType::CONCAVE_POLYGON => {
                 let two_sided = self.field("backface_collision").unwrap_or(false);
@@ -71,12 +61,7 @@ impl ShapeData {
     }
 
     fn field<T: FromGodot>(&self, key: &str) -> Option<T> {
-        self.data
-            .try_to::<VarDictionary>()
-            .ok()?
-            .get(key)?
-            .try_to()
-            .ok()
+        self.data.try_to::<VarDictionary>().ok()?.get(key)?.try_to().ok()
     }
 }
 

@@ -40,24 +40,18 @@ impl Solids {
         self.tick = tick;
         if tick >= self.next_sweep {
             self.next_sweep = tick + KEPT_TICKS;
-            self.by_shape
-                .retain(|_, entry| entry.used_at + KEPT_TICKS > tick || entry.is_held());
+            self.by_shape.retain(|_, entry| entry.used_at + KEPT_TICKS > tick || entry.is_held());
         }
     }
 
     /// `resource` is asked for only when the shape is new.
-    pub fn get(
-        &mut self,
-        shape: Rid,
-        resource: impl FnOnce() -> Option<Gd<Shape3D>>,
-    ) -> Option<Rc<Solid>> {
-        let entry = self.by_shape.entry(shape).or_insert_with(|| Entry {
-            watch: resource().map(Watch::new),
-            ..Entry::default()
-        });
+    pub fn get(&mut self, shape: Rid, resource: impl FnOnce() -> Option<Gd<Shape3D>>) -> Option<Rc<Solid>> {
+        let entry = self
+            .by_shape
+            .entry(shape)
+            .or_insert_with(|| Entry { watch: resource().map(Watch::new), ..Entry::default() });
         entry.used_at = self.tick;
-        if entry.watch.as_ref().is_some_and(Watch::take_change) || self.tick >= entry.read_again_at
-        {
+        if entry.watch.as_ref().is_some_and(Watch::take_change) || self.tick >= entry.read_again_at {
             entry.read(shape, self.tick);
         }
         entry.solid.clone()
@@ -66,18 +60,12 @@ impl Solids {
 
 impl Entry {
     fn is_held(&self) -> bool {
-        self.solid
-            .as_ref()
-            .is_some_and(|solid| Rc::strong_count(solid) > 1)
+        self.solid.as_ref().is_some_and(|solid| Rc::strong_count(solid) > 1)
     }
 
     fn read(&mut self, shape: Rid, tick: u64) {
         let data = ShapeData::read(shape);
-        let patience = if self.watch.is_some() {
-            WATCHED_PATIENCE
-        } else {
-            1
-        };
+        let patience = if self.watch.is_some() { WATCHED_PATIENCE } else { 1 };
         self.read_again_at = tick + patience * (1 + data.size() as u64 / POINTS_A_TICK);
         let fingerprint = Some(data.fingerprint());
         if fingerprint != self.fingerprint {
@@ -102,11 +90,7 @@ impl Watch {
             flag.store(true, Ordering::Relaxed);
         });
         resource.connect("changed", &listener);
-        Self {
-            resource: resource.instance_id(),
-            listener,
-            changed,
-        }
+        Self { resource: resource.instance_id(), listener, changed }
     }
 
     fn take_change(&self) -> bool {
