@@ -59,21 +59,13 @@ pub fn libraries(profile: Profile, help: Help, triple: Option<&str>) -> Result<A
         // Always this package alone: with others, Cargo unifies features and builds gdext again.
         process::run(
             process::cargo()
-                .args([
-                    "build",
-                    "--package",
-                    "leash-godot",
-                    "--profile",
-                    profile.name(),
-                ])
+                .args(["build", "--package", "leash-godot", "--profile", profile.name()])
                 .args(triple.map(|triple| format!("--target={triple}")))
                 .args(features)
                 .arg("--target-dir")
                 .arg(files::target_dir()),
         )?;
-        let output = files::target_dir()
-            .join(triple.unwrap_or_default())
-            .join(profile.folder());
+        let output = files::target_dir().join(triple.unwrap_or_default()).join(profile.folder());
         files::read(&output.join(platform.cargo_library()))
     };
 
@@ -95,11 +87,7 @@ pub fn libraries(profile: Profile, help: Help, triple: Option<&str>) -> Result<A
 /// The names of the libraries in `leash.gdextension`.
 pub fn listed_libraries() -> Result<Vec<String>> {
     let manifest = files::read_text(&source_dir().join("leash.gdextension"))?;
-    Ok(manifest
-        .split('"')
-        .filter_map(|value| value.strip_prefix("bin/"))
-        .map(Into::into)
-        .collect())
+    Ok(manifest.split('"').filter_map(|value| value.strip_prefix("bin/")).map(Into::into).collect())
 }
 
 fn source_dir() -> PathBuf {
@@ -108,17 +96,10 @@ fn source_dir() -> PathBuf {
 
 fn assemble(libraries: Addon) -> Result<Addon> {
     let mut addon = read_all(&source_dir(), files::list(&source_dir())?)?;
-    addon.extend(
-        libraries
-            .into_iter()
-            .map(|(name, library)| (format!("bin/{name}"), library)),
-    );
+    addon.extend(libraries.into_iter().map(|(name, library)| (format!("bin/{name}"), library)));
     Ok(addon)
 }
 
 fn read_all(dir: &Path, names: Vec<String>) -> Result<Addon> {
-    names
-        .into_iter()
-        .map(|name| files::read(&dir.join(&name)).map(|data| (name, data)))
-        .collect()
+    names.into_iter().map(|name| files::read(&dir.join(&name)).map(|data| (name, data))).collect()
 }

@@ -26,22 +26,14 @@ impl Game {
         let settings = copy.dir.join("project.godot");
         let main_scene = format!("\n[application]\nrun/main_scene=\"{main_scene}\"\n");
         files::write(&settings, files::read_text(&settings)? + &main_scene)?;
-        files::write(
-            &copy.dir.join("export_presets.cfg"),
-            preset(&engine.release_template()?)?,
-        )?;
+        files::write(&copy.dir.join("export_presets.cfg"), preset(&engine.release_template()?)?)?;
 
-        let game = Self {
-            dir: files::scratch()?,
-        };
+        let game = Self { dir: files::scratch()? };
         let program = game.program(Physics::Godot);
         let [first, second] = Physics::ALL.map(|physics| game.folder(physics));
         std::fs::create_dir(&first)?;
-        copy.run_editor(
-            engine,
-            &["--export-release", "game", &program.to_string_lossy()],
-        )
-        .context("cannot export the project")?;
+        copy.run_editor(engine, &["--export-release", "game", &program.to_string_lossy()])
+            .context("cannot export the project")?;
 
         // A game reads `override.cfg` beside its program, so each physics engine gets a folder.
         std::fs::create_dir(&second)?;

@@ -11,11 +11,7 @@ pub fn root() -> PathBuf {
     // Read at run time: a target folder may be shared with, or copied from, another checkout.
     let manifest = std::env::var_os("CARGO_MANIFEST_DIR")
         .map_or_else(|| PathBuf::from(env!("CARGO_MANIFEST_DIR")), PathBuf::from);
-    manifest
-        .ancestors()
-        .nth(2)
-        .expect("xtask is in rust/xtask")
-        .into()
+    manifest.ancestors().nth(2).expect("xtask is in rust/xtask").into()
 }
 
 pub fn target_dir() -> PathBuf {
@@ -36,11 +32,7 @@ pub fn list(dir: &Path) -> Result<Vec<String>> {
         if !entry.path().is_dir() {
             files.push(name);
         } else if !name.starts_with('.') {
-            files.extend(
-                list(&entry.path())?
-                    .iter()
-                    .map(|file| format!("{name}/{file}")),
-            );
+            files.extend(list(&entry.path())?.iter().map(|file| format!("{name}/{file}")));
         }
     }
     files.sort();
@@ -74,9 +66,7 @@ pub fn copy(from: &Path, to: &Path) -> Result<()> {
 }
 
 pub fn copy_dir(from: &Path, to: &Path) -> Result<()> {
-    list(from)?
-        .iter()
-        .try_for_each(|file| copy(&from.join(file), &to.join(file)))
+    list(from)?.iter().try_for_each(|file| copy(&from.join(file), &to.join(file)))
 }
 
 /// Waits until no other xtask holds `path`, and holds it until the result is dropped.

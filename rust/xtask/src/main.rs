@@ -82,17 +82,9 @@ fn main() -> std::process::ExitCode {
 
 fn run(task: Task) -> Result<()> {
     match task {
-        Task::Demo {
-            editor,
-            physics,
-            godot_args,
-        } => {
+        Task::Demo { editor, physics, godot_args } => {
             let engine = Engine::find()?;
-            let help = if editor {
-                Help::InEditor
-            } else {
-                Help::Without
-            };
+            let help = if editor { Help::InEditor } else { Help::Without };
             let project = Project::prepare_with(&engine, &addon::build(Profile::Dev, help)?)?;
             let mut godot = project.command(&engine, physics);
             process::run(godot.args(editor.then_some("--editor")).args(godot_args))
@@ -103,33 +95,24 @@ fn run(task: Task) -> Result<()> {
                 Some(dir) => addon::with_prebuilt_libraries(&dir)?,
                 None => addon::build(profile, Help::InEditor)?,
             };
-            println!(
-                "{}",
-                package::write_zip(addon, &files::target_dir().join("package"))?.display()
-            );
+            println!("{}", package::write_zip(addon, &files::target_dir().join("package"))?.display());
             Ok(())
         }
         Task::Libraries { dir, target } => {
             let libraries = addon::libraries(Profile::Release, Help::InEditor, target.as_deref())?;
-            libraries
-                .iter()
-                .try_for_each(|(name, library)| files::write(&dir.join(name), library))
+            libraries.iter().try_for_each(|(name, library)| files::write(&dir.join(name), library))
         }
         Task::TestPackage { profile } => package::trial::all(&Engine::find()?, profile),
         Task::Smoke { zip } => package::trial::unzip_and_run(&Engine::find()?, &zip).map(drop),
         Task::RecordApi => {
             let engine = Engine::find()?;
-            let mut godot =
-                Project::prepare(&engine, Profile::Dev)?.command(&engine, Physics::Godot);
+            let mut godot = Project::prepare(&engine, Profile::Dev)?.command(&engine, Physics::Godot);
             godot.args(["--headless", "--script", "res://tests/api/record.gd"]);
             output::run_clean(godot, output::TIME_LIMIT).map(drop)
         }
         Task::Install { dir, profile } => {
             let project = Project::open(&dir)?;
-            project.install_addon(&package::with_notices(addon::build(
-                profile,
-                Help::InEditor,
-            )?)?)?;
+            project.install_addon(&package::with_notices(addon::build(profile, Help::InEditor)?)?)?;
             println!("Installed Leash in {}", project.addon_dir().display());
             Ok(())
         }

@@ -45,9 +45,7 @@ impl fmt::Display for Message {
 }
 
 fn starts_problem(line: &str) -> bool {
-    PROBLEM_PREFIXES
-        .iter()
-        .any(|prefix| line.starts_with(prefix))
+    PROBLEM_PREFIXES.iter().any(|prefix| line.starts_with(prefix))
 }
 
 /// Groups lines into messages, leaving out blank lines and the engine's own noise.
@@ -55,25 +53,15 @@ pub fn messages(lines: &[String]) -> Vec<Message> {
     let mut messages: Vec<Message> = Vec::new();
     for line in lines.iter().filter(|line| !line.is_empty()) {
         // An error's text runs up to its `at:` line, and its trace is indented.
-        match messages
-            .last_mut()
-            .filter(|last| last.is_problem() && !starts_problem(line))
-        {
+        match messages.last_mut().filter(|last| last.is_problem() && !starts_problem(line)) {
             Some(last) if last.trace.is_empty() && !line.trim_start().starts_with("at: ") => {
                 last.text = format!("{}\n{line}", last.text);
             }
             Some(last) if line.starts_with(char::is_whitespace) => last.trace.push(line.clone()),
-            _ => messages.push(Message {
-                text: line.clone(),
-                trace: Vec::new(),
-            }),
+            _ => messages.push(Message { text: line.clone(), trace: Vec::new() }),
         }
     }
-    messages.retain(|message| {
-        !ENGINE_NOISE
-            .iter()
-            .any(|noise| message.text.starts_with(noise))
-    });
+    messages.retain(|message| !ENGINE_NOISE.iter().any(|noise| message.text.starts_with(noise)));
     messages
 }
 
@@ -83,13 +71,8 @@ pub fn run_clean(command: Command, limit: Duration) -> Result<Vec<String>> {
     let lines: Vec<_> = std::iter::from_fn(|| godot.next_line()).collect();
     let ending = godot.finish()?;
     ensure!(ending.is_clean(), "Godot {ending}:\n{}", lines.join("\n"));
-    let (problems, prints): (Vec<_>, Vec<_>) =
-        messages(&lines).into_iter().partition(Message::is_problem);
+    let (problems, prints): (Vec<_>, Vec<_>) = messages(&lines).into_iter().partition(Message::is_problem);
     let problems: Vec<_> = problems.iter().map(Message::to_string).collect();
-    ensure!(
-        problems.is_empty(),
-        "Godot reported:\n{}",
-        problems.join("\n")
-    );
+    ensure!(problems.is_empty(), "Godot reported:\n{}", problems.join("\n"));
     Ok(prints.into_iter().map(|message| message.text).collect())
 }

@@ -12,27 +12,17 @@ pub struct Platform<'a> {
 }
 
 impl<'a> Platform<'a> {
-    pub const HOST: Self = Self {
-        os: OS,
-        processor: ARCH,
-    };
+    pub const HOST: Self = Self { os: OS, processor: ARCH };
 
     pub fn of_triple(triple: &'a str) -> Result<Self> {
         // Android first: its triples also say linux.
-        let systems = [
-            ("android", "android"),
-            ("linux", "linux"),
-            ("windows", "windows"),
-            ("darwin", "macos"),
-        ];
+        let systems =
+            [("android", "android"), ("linux", "linux"), ("windows", "windows"), ("darwin", "macos")];
         let (_, os) = systems
             .into_iter()
             .find(|(word, _)| triple.contains(word))
             .with_context(|| format!("Leash does not ship for {triple}"))?;
-        Ok(Self {
-            os,
-            processor: triple.split('-').next().unwrap_or_default(),
-        })
+        Ok(Self { os, processor: triple.split('-').next().unwrap_or_default() })
     }
 
     pub fn architecture(self) -> &'a str {
@@ -87,19 +77,8 @@ mod tests {
         ]
         .into_iter()
         .map(|triple| Platform::of_triple(triple).unwrap())
-        .flat_map(|platform| {
-            platform
-                .editor_library()
-                .into_iter()
-                .chain([platform.game_library()])
-        })
+        .flat_map(|platform| platform.editor_library().into_iter().chain([platform.game_library()]))
         .collect();
-        assert_eq!(
-            built,
-            crate::addon::listed_libraries()
-                .unwrap()
-                .into_iter()
-                .collect()
-        );
+        assert_eq!(built, crate::addon::listed_libraries().unwrap().into_iter().collect());
     }
 }

@@ -35,13 +35,7 @@ pub fn run(command: &mut Command) -> Result<()> {
 pub fn stdout(command: &mut Command) -> Result<String> {
     let output = command.output().with_context(|| cannot_start(command))?;
     let errors = String::from_utf8_lossy(&output.stderr);
-    ensure!(
-        output.status.success(),
-        "{} failed ({}): {}",
-        name(command),
-        output.status,
-        errors.trim()
-    );
+    ensure!(output.status.success(), "{} failed ({}): {}", name(command), output.status, errors.trim());
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
@@ -86,10 +80,7 @@ pub struct Watched {
 impl Watched {
     pub fn spawn(mut command: Command, limit: Duration) -> Result<Self> {
         let (reader, writer) = std::io::pipe()?;
-        command
-            .stdin(Stdio::null())
-            .stdout(writer.try_clone()?)
-            .stderr(writer);
+        command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
         let child = command.spawn().with_context(|| cannot_start(&command))?;
         let (sender, lines) = mpsc::channel();
         thread::spawn(move || {
@@ -98,12 +89,7 @@ impl Watched {
                 .map_while(Result::ok)
                 .try_for_each(|line| sender.send(String::from_utf8_lossy(&line).trim_end().into()))
         });
-        Ok(Self {
-            child,
-            lines,
-            limit,
-            started: Instant::now(),
-        })
+        Ok(Self { child, lines, limit, started: Instant::now() })
     }
 
     /// The next line, or `None` once the output ends or the time is up.

@@ -50,9 +50,7 @@ impl Project {
             "{} is not a Godot project: it has no project.godot",
             dir.display()
         );
-        Ok(Self {
-            dir: std::path::absolute(dir)?,
-        })
+        Ok(Self { dir: std::path::absolute(dir)? })
     }
 
     /// This checkout's `godot_project`, with a fresh build of the addon, imported and ready to run.
@@ -92,19 +90,13 @@ impl Project {
         let path = self.dir.join(".godot/extension_list.cfg");
         let old = fs::read_to_string(&path).unwrap_or_default();
         let others = old.lines().filter(|line| *line != EXTENSION);
-        files::write(
-            &path,
-            others.chain([EXTENSION, ""]).collect::<Vec<_>>().join("\n"),
-        )
+        files::write(&path, others.chain([EXTENSION, ""]).collect::<Vec<_>>().join("\n"))
     }
 
     /// Godot, set to run this project.
     pub fn command(&self, engine: &Engine, physics: Physics) -> Command {
         let mut godot = Command::new(&engine.editor);
-        godot
-            .arg("--path")
-            .arg(&self.dir)
-            .env("GODOT_EDITOR_CUSTOM_FEATURES", physics.name());
+        godot.arg("--path").arg(&self.dir).env("GODOT_EDITOR_CUSTOM_FEATURES", physics.name());
         godot
     }
 
@@ -112,9 +104,7 @@ impl Project {
     pub fn run_editor(&self, engine: &Engine, args: &[&str]) -> Result<Vec<String>> {
         let home = files::scratch()?;
         let mut godot = self.command(engine, Physics::Godot);
-        engine::isolate(&mut godot, home.path())
-            .arg("--headless")
-            .args(args);
+        engine::isolate(&mut godot, home.path()).arg("--headless").args(args);
         output::run_clean(godot, output::TIME_LIMIT)
     }
 
@@ -131,9 +121,7 @@ impl Project {
     }
 
     pub fn import(&self, engine: &Engine) -> Result<()> {
-        self.run_editor(engine, &["--import"])
-            .map(drop)
-            .context("cannot import the project")
+        self.run_editor(engine, &["--import"]).map(drop).context("cannot import the project")
     }
 
     fn import_if_stale(&self, engine: &Engine) -> Result<()> {

@@ -19,18 +19,14 @@ const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
 const SUPPORT_PACKAGES: [&str; 4] = ["libgl1", "libglx-mesa0", "libgl1-mesa-dri", "patchelf"];
 
 pub fn is_host() -> bool {
-    fs::read_to_string("/etc/os-release")
-        .is_ok_and(|text| text.lines().any(|line| line == "ID=debian"))
+    fs::read_to_string("/etc/os-release").is_ok_and(|text| text.lines().any(|line| line == "ID=debian"))
 }
 
 pub fn editor(prefix: &Path) -> Result<PathBuf> {
     let _lock = files::lock(&prefix.join("lock"))?;
     let editor = prefix.join(EDITOR);
     if !editor.is_file() {
-        eprintln!(
-            "Getting Godot from Debian {SUITE} into {}",
-            prefix.display()
-        );
+        eprintln!("Getting Godot from Debian {SUITE} into {}", prefix.display());
         let root = prefix.join("root");
         unpack_packages(&root)?;
         relocate(&root)?;
@@ -44,17 +40,10 @@ pub fn editor(prefix: &Path) -> Result<PathBuf> {
 }
 
 fn mirror() -> Result<String> {
-    let query = [
-        "indextargets",
-        "--no-release-info",
-        "--format",
-        "$(REPO_URI)",
-    ];
+    let query = ["indextargets", "--no-release-info", "--format", "$(REPO_URI)"];
     let sources = process::stdout(Command::new("apt-get").args(query))?;
     let mirror = sources.lines().find(|uri| uri.ends_with("/debian/"));
-    Ok(mirror
-        .context("apt's sources name no Debian mirror")?
-        .into())
+    Ok(mirror.context("apt's sources name no Debian mirror")?.into())
 }
 
 fn unpack_packages(root: &Path) -> Result<()> {
@@ -84,27 +73,13 @@ fn unpack_packages(root: &Path) -> Result<()> {
         process::stdout(apt.args(["-qq", "-oDebug::NoLocking=1"]).args(args))
     };
     apt(&["update", "--error-on=any"])?;
-    let download = [
-        "install",
-        "--download-only",
-        "--no-install-recommends",
-        EDITOR,
-        TEMPLATE,
-    ];
+    let download = ["install", "--download-only", "--no-install-recommends", EDITOR, TEMPLATE];
     apt(&[&download[..], &SUPPORT_PACKAGES].concat())?;
 
     fs::create_dir_all(root)?;
     let archives = state.join("archives");
-    for package in files::list(&archives)?
-        .iter()
-        .filter(|file| file.ends_with(".deb"))
-    {
-        process::run(
-            Command::new("dpkg-deb")
-                .arg("--extract")
-                .arg(archives.join(package))
-                .arg(root),
-        )?;
+    for package in files::list(&archives)?.iter().filter(|file| file.ends_with(".deb")) {
+        process::run(Command::new("dpkg-deb").arg("--extract").arg(archives.join(package)).arg(root))?;
     }
     Ok(())
 }
@@ -116,20 +91,13 @@ fn relocate(root: &Path) -> Result<()> {
     let names = fs::read_dir(&libraries)?.map(|entry| entry.map(|entry| entry.file_name()));
     let names = names.collect::<Result<Vec<_>, _>>()?;
     let starting = |prefix: &'static str| {
-        let matching = names
-            .iter()
-            .filter(move |name| name.to_string_lossy().starts_with(prefix));
+        let matching = names.iter().filter(move |name| name.to_string_lossy().starts_with(prefix));
         matching.map(|name| libraries.join(name))
     };
-    let loader = starting("ld-linux")
-        .next()
-        .context("the packages hold no dynamic loader")?;
+    let loader = starting("ld-linux").next().context("the packages hold no dynamic loader")?;
     let patchelf = || {
         let mut command = Command::new(&loader);
-        command
-            .arg("--library-path")
-            .arg(&libraries)
-            .arg(root.join("usr/bin/patchelf"));
+        command.arg("--library-path").arg(&libraries).arg(root.join("usr/bin/patchelf"));
         command
     };
 

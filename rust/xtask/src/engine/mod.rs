@@ -29,9 +29,7 @@ impl Engine {
         if let Ok(number) = env::var("GODOT_VERSION") {
             return Self::at(&fetch_official(&number)?);
         }
-        let mut on_path = ["godot", "godot4"]
-            .into_iter()
-            .filter_map(process::find_on_path);
+        let mut on_path = ["godot", "godot4"].into_iter().filter_map(process::find_on_path);
         if let Some(engine) = on_path.find_map(|path| Self::at(&path).ok()) {
             return Ok(engine);
         }
@@ -48,19 +46,13 @@ impl Engine {
             "{} is version '{version}', and Leash needs Godot 4.4 or later",
             path.display()
         );
-        Ok(Self {
-            editor: std::path::absolute(path)?,
-            version,
-        })
+        Ok(Self { editor: std::path::absolute(path)?, version })
     }
 
     /// `$GODOT_TEMPLATE`, then Debian's beside the editor, then the official one of this version.
     pub fn release_template(&self) -> Result<PathBuf> {
         if let Some(chosen) = env::var_os("GODOT_TEMPLATE") {
-            ensure!(
-                Path::new(&chosen).is_file(),
-                "$GODOT_TEMPLATE is not a file"
-            );
+            ensure!(Path::new(&chosen).is_file(), "$GODOT_TEMPLATE is not a file");
             return Ok(std::path::absolute(chosen)?);
         }
         let beside = self.editor.with_file_name(debian::TEMPLATE);
@@ -101,9 +93,7 @@ fn fetch() -> Result<PathBuf> {
 }
 
 fn cache_dir() -> Result<PathBuf> {
-    let chosen = ["XDG_CACHE_HOME", "LOCALAPPDATA"]
-        .into_iter()
-        .filter_map(env::var_os);
+    let chosen = ["XDG_CACHE_HOME", "LOCALAPPDATA"].into_iter().filter_map(env::var_os);
     chosen
         .map(PathBuf::from)
         .find(|dir| dir.is_absolute())
@@ -112,13 +102,8 @@ fn cache_dir() -> Result<PathBuf> {
 }
 
 fn is_supported(version: &str) -> bool {
-    let mut numbers = version
-        .split('.')
-        .map_while(|part| part.parse::<u32>().ok());
-    numbers
-        .next()
-        .zip(numbers.next())
-        .is_some_and(|found| found >= OLDEST_VERSION)
+    let mut numbers = version.split('.').map_while(|part| part.parse::<u32>().ok());
+    numbers.next().zip(numbers.next()).is_some_and(|found| found >= OLDEST_VERSION)
 }
 
 #[cfg(test)]

@@ -30,18 +30,12 @@ impl Release {
             .split_once(".stable")
             .with_context(|| format!("Godot {version} is not a stable release"))?;
         let tag = format!("{number}-stable");
-        Ok(Self {
-            dir: cache.join("official-godot").join(&tag),
-            server: RELEASES.into(),
-            tag,
-        })
+        Ok(Self { dir: cache.join("official-godot").join(&tag), server: RELEASES.into(), tag })
     }
 
     pub fn editor(&self) -> Result<PathBuf> {
         let (archive, program) = self.editor_names();
-        self.get(&archive, "editor", &program, |zip, dir| {
-            Ok(zip.extract(dir)?)
-        })
+        self.get(&archive, "editor", &program, |zip, dir| Ok(zip.extract(dir)?))
     }
 
     pub fn template(&self) -> Result<PathBuf> {
@@ -63,10 +57,7 @@ impl Release {
         let stem = format!("Godot_v{}", self.tag);
         match OS {
             "windows" => (format!("{stem}_win64.exe.zip"), format!("{stem}_win64.exe")),
-            "macos" => (
-                format!("{stem}_macos.universal.zip"),
-                "Godot.app/Contents/MacOS/Godot".into(),
-            ),
+            "macos" => (format!("{stem}_macos.universal.zip"), "Godot.app/Contents/MacOS/Godot".into()),
             _ => {
                 let program = format!("{stem}_linux.{}", Platform::HOST.architecture());
                 (format!("{program}.zip"), program)
@@ -91,10 +82,7 @@ impl Release {
             let unpacked = scratch.path().join("unpacked");
             fs::create_dir(&unpacked)?;
             unpack(&mut ZipArchive::new(File::open(download)?)?, &unpacked)?;
-            ensure!(
-                unpacked.join(program).is_file(),
-                "{archive} holds no {program}"
-            );
+            ensure!(unpacked.join(program).is_file(), "{archive} holds no {program}");
             fs::rename(unpacked, &folder)?;
         }
         Ok(folder.join(program))
@@ -108,36 +96,17 @@ impl Release {
             .find_map(|(sum, file)| (file.trim() == name).then_some(sum))
             .with_context(|| format!("the release lists no checksum for {name}"))?;
         let path = self.download(name, dir)?;
-        ensure!(
-            sha512(File::open(&path)?)? == expected,
-            "{name} does not match its checksum"
-        );
+        ensure!(sha512(File::open(&path)?)? == expected, "{name} does not match its checksum");
         Ok(path)
     }
 
     /// Uses curl, which Windows and macOS include and rustup's installer needs, to spare every
     /// checkout the build of a TLS stack.
     fn download(&self, name: &str, dir: &Path) -> Result<PathBuf> {
-        let (url, path) = (
-            format!("{}/{}/{name}", self.server, self.tag),
-            dir.join(name),
-        );
-        let options = [
-            "--fail",
-            "--location",
-            "--silent",
-            "--show-error",
-            "--noproxy",
-            "127.0.0.1",
-        ];
-        process::stdout(
-            Command::new("curl")
-                .args(options)
-                .arg("--output")
-                .arg(&path)
-                .arg(&url),
-        )
-        .with_context(|| format!("cannot download {url}"))?;
+        let (url, path) = (format!("{}/{}/{name}", self.server, self.tag), dir.join(name));
+        let options = ["--fail", "--location", "--silent", "--show-error", "--noproxy", "127.0.0.1"];
+        process::stdout(Command::new("curl").args(options).arg("--output").arg(&path).arg(&url))
+            .with_context(|| format!("cannot download {url}"))?;
         Ok(path)
     }
 }
@@ -149,11 +118,7 @@ fn sha512(data: impl std::io::Read) -> Result<String> {
         let length = chunk.len();
         reader.consume(length);
     }
-    Ok(hasher
-        .finalize()
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect())
+    Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
 }
 
 #[cfg(test)]
@@ -176,12 +141,7 @@ mod tests {
                 let lines = BufReader::new(&stream).lines().map_while(Result::ok);
                 let request: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
                 assert_eq!(request[0], format!("GET /4.4.1-stable/{name} HTTP/1.1"));
-                write!(
-                    stream,
-                    "HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n",
-                    body.len()
-                )
-                .unwrap();
+                write!(stream, "HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n", body.len()).unwrap();
                 stream.write_all(&body).unwrap();
             }
         });
@@ -193,44 +153,25 @@ mod tests {
         let mut release = Release::of("4.4.1.stable.official.49a5bc7b6", cache.path())?;
         let (name, program) = release.editor_names();
         let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-        zip.start_file(
-            program,
-            zip::write::SimpleFileOptions::default().unix_permissions(0o755),
-        )?;
+        zip.start_file(program, zip::write::SimpleFileOptions::default().unix_permissions(0o755))?;
         zip.write_all(PROGRAM)?;
         let archive = zip.finish()?.into_inner();
         let sum = sha512(&archive[..])?;
 
         for (sums, complaint) in [
-            (
-                format!("{}  {name}\n", sha512(PROGRAM)?),
-                "does not match its checksum",
-            ),
+            (format!("{}  {name}\n", sha512(PROGRAM)?), "does not match its checksum"),
             (format!("{sum}  another.zip\n"), "lists no checksum"),
         ] {
             serve(&mut release, sums, archive.clone());
-            assert!(
-                release
-                    .editor()
-                    .unwrap_err()
-                    .to_string()
-                    .contains(complaint)
-            );
+            assert!(release.editor().unwrap_err().to_string().contains(complaint));
             assert_eq!(files::list(&release.dir)?, ["lock"]);
         }
 
-        serve(
-            &mut release,
-            format!("0  another.zip\n{sum}  {name}\n"),
-            archive,
-        );
+        serve(&mut release, format!("0  another.zip\n{sum}  {name}\n"), archive);
         let editor = release.editor()?;
         assert_eq!(files::read(&editor)?, PROGRAM);
         #[cfg(unix)]
-        assert_ne!(
-            std::os::unix::fs::MetadataExt::mode(&editor.metadata()?) & 0o100,
-            0
-        );
+        assert_ne!(std::os::unix::fs::MetadataExt::mode(&editor.metadata()?) & 0o100, 0);
         // The server has given its two answers, so this comes from the cache.
         assert_eq!(release.editor()?, editor);
         Ok(())

@@ -17,14 +17,8 @@ use crate::files;
 const NAME: &str = concat!("leash-", env!("CARGO_PKG_VERSION"));
 
 pub fn with_notices(mut addon: Addon) -> Result<Addon> {
-    addon.insert(
-        "LICENSE".into(),
-        files::read(&files::root().join("LICENSE"))?,
-    );
-    addon.insert(
-        "THIRD_PARTY_NOTICES.txt".into(),
-        notices::gather()?.into_bytes(),
-    );
+    addon.insert("LICENSE".into(), files::read(&files::root().join("LICENSE"))?);
+    addon.insert("THIRD_PARTY_NOTICES.txt".into(), notices::gather()?.into_bytes());
     Ok(addon)
 }
 
@@ -32,17 +26,12 @@ pub fn with_notices(mut addon: Addon) -> Result<Addon> {
 pub fn write_zip(addon: Addon, dir: &Path) -> Result<PathBuf> {
     let version = concat!("version=\"", env!("CARGO_PKG_VERSION"), "\"");
     ensure!(
-        addon
-            .get("plugin.cfg")
-            .is_some_and(|text| String::from_utf8_lossy(text).contains(version)),
+        addon.get("plugin.cfg").is_some_and(|text| String::from_utf8_lossy(text).contains(version)),
         "addons/leash/plugin.cfg must say {version}, as Cargo.toml does"
     );
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (path, contents) in with_notices(addon)? {
-        zip.start_file(
-            format!("{NAME}/addons/leash/{path}"),
-            SimpleFileOptions::default(),
-        )?;
+        zip.start_file(format!("{NAME}/addons/leash/{path}"), SimpleFileOptions::default())?;
         zip.write_all(&contents)?;
     }
     let path = dir.join(format!("{NAME}.zip"));

@@ -25,28 +25,16 @@ pub fn gather() -> Result<String> {
     let linked = linked_crates()?;
     let metadata = process::stdout(process::cargo().args(["metadata", "--format-version=1"]))?;
     let metadata: Value = serde_json::from_str(&metadata)?;
-    let packages = metadata["packages"]
-        .as_array()
-        .context("cargo metadata lists no packages")?;
+    let packages = metadata["packages"].as_array().context("cargo metadata lists no packages")?;
 
     let mut notices = INTRODUCTION.to_owned();
     let mut texts = BTreeMap::<String, Vec<String>>::new();
-    for package in packages
-        .iter()
-        .filter(|package| !package["source"].is_null())
-    {
-        let field = |key: &str| {
-            package[key]
-                .as_str()
-                .with_context(|| format!("{} states no {key}", package["name"]))
-        };
+    for package in packages.iter().filter(|package| !package["source"].is_null()) {
+        let field =
+            |key: &str| package[key].as_str().with_context(|| format!("{} states no {key}", package["name"]));
         let id = format!("{} v{}", field("name")?, field("version")?);
         if linked.contains(&id) {
-            notices += &format!(
-                "\n{id}\n    {}\n    {}\n",
-                field("license")?,
-                field("repository")?
-            );
+            notices += &format!("\n{id}\n    {}\n    {}\n", field("license")?, field("repository")?);
             let authors = package["authors"].as_array().into_iter().flatten();
             for author in authors.filter_map(Value::as_str) {
                 notices += &format!("    By {author}\n");
@@ -57,46 +45,23 @@ pub fn gather() -> Result<String> {
         }
     }
     for (text, crates) in texts {
-        notices += &format!(
-            "\n{0}\n{1}\n{0}\n\n{text}\n",
-            "=".repeat(80),
-            crates.join("\n")
-        );
+        notices += &format!("\n{0}\n{1}\n{0}\n\n{text}\n", "=".repeat(80), crates.join("\n"));
     }
     Ok(notices)
 }
 
 /// Such as `glam v0.32.1`. Macros and build scripts do not ship, so they are left out.
 fn linked_crates() -> Result<BTreeSet<String>> {
-    let options = [
-        "--edges=normal,no-proc-macro",
-        "--target=all",
-        "--prefix=none",
-    ];
-    let tree = process::stdout(
-        process::cargo()
-            .args(["tree", "--package=leash-godot"])
-            .args(options),
-    )?;
-    Ok(tree
-        .lines()
-        .map(|line| line.split(" (").next().unwrap_or(line).into())
-        .collect())
+    let options = ["--edges=normal,no-proc-macro", "--target=all", "--prefix=none"];
+    let tree = process::stdout(process::cargo().args(["tree", "--package=leash-godot"]).args(options))?;
+    Ok(tree.lines().map(|line| line.split(" (").next().unwrap_or(line).into()).collect())
 }
 
 fn licence_texts(dir: &Path) -> Result<Vec<String>> {
     let is_licence = |file: &String| {
         let name = file.to_uppercase();
-        ["LICENSE", "LICENCE", "COPYING", "COPYRIGHT", "NOTICE"]
-            .iter()
-            .any(|start| name.starts_with(start))
+        ["LICENSE", "LICENCE", "COPYING", "COPYRIGHT", "NOTICE"].iter().any(|start| name.starts_with(start))
     };
     let found = files::list(dir)?.into_iter().filter(is_licence);
-    found
-        .map(|file| {
-            Ok(files::read_text(&dir.join(file))?
-                .trim()
-                .replace("\r\n", "\n"))
-        })
-        .collect()
+    found.map(|file| Ok(files::read_text(&dir.join(file))?.trim().replace("\r\n", "\n"))).collect()
 }

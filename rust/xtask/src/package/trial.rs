@@ -39,9 +39,7 @@ fn from_clone(engine: &Engine, profile: Profile) -> Result<()> {
     let clone = files::scratch()?;
     let url = format!("file://{}", files::root().display());
     process::run(
-        Command::new("git")
-            .args(["clone", "--quiet", "-cadvice.detachedHead=false", &url])
-            .arg(clone.path()),
+        Command::new("git").args(["clone", "--quiet", "-cadvice.detachedHead=false", &url]).arg(clone.path()),
     )?;
     // A copy of what is built spares two builds of gdext. Sharing the folder instead would leave
     // the clone's output looking fresh to this checkout.
@@ -98,9 +96,7 @@ fn empty_project() -> Result<(TempDir, Project)> {
 
 fn play(mut godot: Command, args: &[&str]) -> Result<()> {
     let home = files::scratch()?;
-    engine::isolate(&mut godot, home.path())
-        .args(["--headless", "--fixed-fps", "60", "--"])
-        .args(args);
+    engine::isolate(&mut godot, home.path()).args(["--headless", "--fixed-fps", "60", "--"]).args(args);
     let printed = output::run_clean(godot, output::TIME_LIMIT)?;
     ensure!(printed == [SUCCESS], "the game printed {printed:?}");
     Ok(())
@@ -111,17 +107,9 @@ fn check_contents(project: &Project) -> Result<()> {
         files::read_text(&project.addon_dir().join(file)).map(|contents| contents.contains(text))
     };
     ensure!(holds("LICENSE", "MIT License")?, "the licence is missing");
-    ensure!(
-        holds("THIRD_PARTY_NOTICES.txt", "\ngodot-core v")?,
-        "gdext's notice is missing"
-    );
-    let editor = Platform::HOST
-        .editor_library()
-        .context("this machine has no editor library")?;
-    ensure!(
-        holds(&format!("bin/{editor}"), "<brief_description>")?,
-        "{editor} holds no F1 help"
-    );
+    ensure!(holds("THIRD_PARTY_NOTICES.txt", "\ngodot-core v")?, "gdext's notice is missing");
+    let editor = Platform::HOST.editor_library().context("this machine has no editor library")?;
+    ensure!(holds(&format!("bin/{editor}"), "<brief_description>")?, "{editor} holds no F1 help");
     Ok(())
 }
 
@@ -133,10 +121,7 @@ fn copy_build_cache(from: &Path, to: &Path) -> Result<()> {
         let (metadata, copy) = (entry.metadata()?, to.join(entry.file_name()));
         if !metadata.is_dir() {
             fs::copy(entry.path(), &copy)?;
-            File::options()
-                .write(true)
-                .open(copy)?
-                .set_modified(metadata.modified()?)?;
+            File::options().write(true).open(copy)?.set_modified(metadata.modified()?)?;
         } else if entry.file_name() != "incremental" {
             copy_build_cache(&entry.path(), &copy)?;
         }

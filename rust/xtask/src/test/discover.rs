@@ -10,21 +10,13 @@ pub fn tests(project: &Project, filter: &str) -> Result<Vec<String>> {
     let dir = project.dir.join("tests");
     let mut tests = Vec::new();
     for file in files::list(&dir)? {
-        let is_test = file
-            .rsplit('/')
-            .next()
-            .is_some_and(|name| name.starts_with("test_"));
+        let is_test = file.rsplit('/').next().is_some_and(|name| name.starts_with("test_"));
         let Some(stem) = file.strip_suffix(".gd").filter(|_| is_test) else {
             continue;
         };
         let source = files::read_text(&dir.join(&file))?;
         let before = tests.len();
-        tests.extend(
-            source
-                .lines()
-                .filter_map(test_name)
-                .map(|name| format!("{stem}::{name}")),
-        );
+        tests.extend(source.lines().filter_map(test_name).map(|name| format!("{stem}::{name}")));
         ensure!(tests.len() > before, "tests/{file} has no `func test_*`");
     }
     tests.retain(|test| test.contains(filter));

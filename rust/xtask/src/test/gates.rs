@@ -29,34 +29,18 @@ const OUTCOMES: [(&str, usize, &str); 16] = [
 fn every_gate_can_fail() -> Result<()> {
     let (engine, dir) = (Engine::find()?, files::scratch()?);
     let tests = dir.path().join("tests");
-    files::copy_dir(
-        &files::root().join("godot_project/tests/runner"),
-        &tests.join("runner"),
-    )?;
-    files::copy_dir(
-        &files::root().join("rust/xtask/projects/gates"),
-        &tests.join("gates"),
-    )?;
-    files::write(
-        &tests.join("test_hang.gd"),
-        "extends LeashTest\nfunc test_hang():\n\tawait renamed\n",
-    )?;
-    files::write(
-        &tests.join("test_typo.gd"),
-        "extends LeashTest\nfunc test_typo():\n\tchek(true)\n",
-    )?;
+    files::copy_dir(&files::root().join("godot_project/tests/runner"), &tests.join("runner"))?;
+    files::copy_dir(&files::root().join("rust/xtask/projects/gates"), &tests.join("gates"))?;
+    files::write(&tests.join("test_hang.gd"), "extends LeashTest\nfunc test_hang():\n\tawait renamed\n")?;
+    files::write(&tests.join("test_typo.gd"), "extends LeashTest\nfunc test_typo():\n\tchek(true)\n")?;
     let settings = "config_version=5\n[application]\nrun/flush_stdout_on_print=true\n";
     files::write(&dir.path().join("project.godot"), settings)?;
     let project = Project::open(dir.path())?;
     project.import(&engine)?;
 
     let run = |filter: &str, physics, timeout| {
-        let options = Options {
-            filter: Some(filter.into()),
-            engine_only: true,
-            physics: Some(physics),
-            timeout,
-        };
+        let options =
+            Options { filter: Some(filter.into()), engine_only: true, physics: Some(physics), timeout };
         run_in_engine(&engine, &project, &options, &|_| {})
     };
     let mut verdicts = run("gates/", Physics::Godot, 60)?;
@@ -66,10 +50,7 @@ fn every_gate_can_fail() -> Result<()> {
     for (Verdict { test, failures, .. }, (name, count, text)) in verdicts.iter().zip(OUTCOMES) {
         assert!(test.ends_with(name), "{test} came in place of {name}");
         assert_eq!(failures.len(), count, "{test}: {failures:?}");
-        assert!(
-            failures.first().is_none_or(|first| first.contains(text)),
-            "{test}: {failures:?}"
-        );
+        assert!(failures.first().is_none_or(|first| first.contains(text)), "{test}: {failures:?}");
     }
 
     let typo = run("test_typo", Physics::Godot, 60)?;

@@ -66,30 +66,16 @@ fn run_in_engine(
     announce: &(dyn Fn(&Verdict) + Sync),
 ) -> Result<Vec<Verdict>> {
     let tests = discover::tests(project, options.filter.as_deref().unwrap_or_default())?;
-    let (rendered, headless): (Vec<_>, Vec<_>) = tests
-        .into_iter()
-        .partition(|test| test.starts_with(RENDERED));
-    let lifetime: Vec<_> = headless
-        .iter()
-        .filter(|test| test.starts_with(LIFETIME))
-        .cloned()
-        .collect();
-    let engines = options
-        .physics
-        .map_or(Physics::ALL.to_vec(), |physics| vec![physics]);
+    let (rendered, headless): (Vec<_>, Vec<_>) =
+        tests.into_iter().partition(|test| test.starts_with(RENDERED));
+    let lifetime: Vec<_> = headless.iter().filter(|test| test.starts_with(LIFETIME)).cloned().collect();
+    let engines = options.physics.map_or(Physics::ALL.to_vec(), |physics| vec![physics]);
 
     let run = |suffix: &str, engines: &[Physics], tests: &[String], launch: &Launch| {
         in_parallel(engines, |physics| {
             let label = format!("{}{suffix}", physics.name());
             let timeout = Duration::from_secs(options.timeout);
-            Session {
-                label,
-                physics,
-                timeout,
-                launch,
-                announce,
-            }
-            .run(tests)
+            Session { label, physics, timeout, launch, announce }.run(tests)
         })
     };
     let runner = |physics| {
@@ -98,9 +84,7 @@ fn run_in_engine(
         godot
     };
 
-    let mut verdicts = run("", &engines, &headless, &|physics| {
-        without_window(runner(physics))
-    })?;
+    let mut verdicts = run("", &engines, &headless, &|physics| without_window(runner(physics)))?;
     if !lifetime.is_empty() {
         let game = Game::export(engine, project, RUNNER_SCENE)?;
         let launch = |physics| without_window(game.command(physics));
@@ -129,10 +113,7 @@ fn in_parallel(
 ) -> Result<Vec<Verdict>> {
     thread::scope(|scope| {
         let job = &job;
-        let jobs: Vec<_> = engines
-            .iter()
-            .map(|&physics| scope.spawn(move || job(physics)))
-            .collect();
+        let jobs: Vec<_> = engines.iter().map(|&physics| scope.spawn(move || job(physics))).collect();
         let mut verdicts = Vec::new();
         for job in jobs {
             verdicts.extend(job.join().expect("a test session panicked")?);

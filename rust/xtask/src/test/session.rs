@@ -55,11 +55,7 @@ impl Session<'_> {
         let mut running = None;
         let mut begun = 0;
         while let Some(line) = godot.next_line() {
-            let transcript = if running.is_some() {
-                &mut inside
-            } else {
-                &mut outside
-            };
+            let transcript = if running.is_some() { &mut inside } else { &mut outside };
             // Text printed with no line break comes before a marker on its line.
             let (printed, marker) = line.split_once(MARKER).unwrap_or((&line, ""));
             transcript.lines.push(printed.into());
@@ -80,15 +76,10 @@ impl Session<'_> {
 
         let ending = godot.finish()?;
         if let Some(test) = running {
-            inside
-                .failures
-                .insert(0, format!("Godot {ending} during the test"));
+            inside.failures.insert(0, format!("Godot {ending} during the test"));
             record(inside.judge(&self.label, &test, Duration::ZERO));
         } else if !ending.is_clean() || begun < tests.len() {
-            outside.failures.push(format!(
-                "Godot {ending} after {begun} of {} tests",
-                tests.len()
-            ));
+            outside.failures.push(format!("Godot {ending} after {begun} of {} tests", tests.len()));
         }
         let verdict = outside.judge(&self.label, "outside any test", Duration::ZERO);
         if !verdict.passed() {
