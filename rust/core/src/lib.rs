@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 pub mod body;
+pub mod drawn;
 pub mod grapple;
 pub mod hand;
 pub mod limits;

@@ -1,0 +1,30 @@
+//! The rope as it is drawn. It follows the load's path and never changes a force.
+//!
+//! ```text
+//! Route + Look -> DrawnRope::trace -> Line -> place_rings -> tube
+//! ```
+
+mod chain;
+mod contacts;
+mod curve;
+mod legs;
+mod line;
+mod look;
+mod nearby;
+mod relax;
+mod rings;
+mod rope;
+mod route;
+mod saved;
+mod snap;
+mod strand;
+pub mod tube;
+
+pub use line::Line;
+pub use look::{Look, Shape};
+pub use nearby::Scenery;
+pub use relax::Scratch;
+pub use rings::{Ring, place_rings};
+pub use rope::DrawnRope;
+pub use route::{Route, length_of};
+pub use saved::{SavedStrand, ShapeError};

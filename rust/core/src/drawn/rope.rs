@@ -1,0 +1,315 @@
+//! One drawn rope: what it remembers between ticks, and the line it shows.
+
+use std::slice;
+
+use glam::DVec3;
+
+use super::curve::Drape;
+use super::legs::Legs;
+use super::nearby::Nearby;
+use super::rings::{CAP_RINGS, FAN_RINGS};
+use super::strand::{Strand, Task};
+use super::{Line, Look, Route, SavedStrand, Scenery, Scratch, Shape, ShapeError, snap};
+use crate::solid::Bounds;
+
+/// How often a sleeping rope looks for things that have come near, in s.
+const WATCH_INTERVAL: f64 = 0.25;
+/// An end that moves further than this in one tick, in m, has been teleported.
+const TELEPORT_DISTANCE: f64 = 5.0;
+/// The gusts in the wind: share of its strength, and rate in rad/s. The rates never line up.
+const GUSTS: [(f64, f64); 2] = [(0.25, 1.3), (0.12, 3.1)];
+/// Sharp turns that a simulated rope can show rounded at one time. Any more are mitred.
+const SIMULATED_FANS: usize = 2;
+/// The texture stretches with an elastic rope, up to this factor.
+const TEXTURE_STRETCH: f64 = 3.0;
+/// For this many ticks a new rope is laid again when obstacles appear: CSG and GridMap make their
+/// shapes a frame after they enter the tree.
+const PROVISIONAL_TICKS: u8 = 12;
+/// With less slack than this share of its length, a rope moves as a whole with its ends.
+const NEARLY_TAUT: f64 = 0.05;
+
+#[derive(Debug, Default)]
+pub struct DrawnRope {
+    strands: Vec<Strand>,
+    nearby: Nearby,
+    /// The colliders that it lay on when it fell asleep.
+    supports: Vec<u64>,
+    /// Time since the snap, in s.
+    snapped: Option<f64>,
+    /// Time simulated, in s.
+    clock: f64,
+    /// Time until a sleeping rope next looks round, in s.
+    until_watch: f64,
+    /// How many of its [`PROVISIONAL_TICKS`] are left.
+    provisional: u8,
+}
+
+impl DrawnRope {
+    /// Whether [`Self::tick`] has anything to do.
+    pub fn needs_ticks(&self, look: &Look) -> bool {
+        look.shape == Shape::Simulated || self.is_snapped() || !self.strands.is_empty()
+    }
+
+    /// Whether its line can change even though its route does not.
+    pub fn is_moving(&self) -> bool {
+        self.is_snapped() || self.strands.iter().any(|strand| !strand.is_asleep())
+    }
+
+    pub fn is_snapped(&self) -> bool {
+        self.snapped.is_some()
+    }
+
+    /// Whether a snapped rope has thinned to nothing.
+    pub fn has_faded(&self, look: &Look) -> bool {
+        self.snapped.is_some_and(|age| age >= look.fade_time)
+    }
+
+    /// The colliders under a sleeping rope. Call [`Self::wake`] as soon as one moves or goes.
+    pub fn supports(&self) -> &[u64] {
+        &self.supports
+    }
+
+    pub fn wake(&mut self) {
+        self.strands.iter_mut().for_each(Strand::wake);
+        self.supports.clear();
+    }
+
+    /// Forgets the simulated shape; the next tick lays the rope afresh.
+    pub fn reset(&mut self) {
+        self.strands.clear();
+        self.nearby.forget();
+        self.supports.clear();
+    }
+
+    /// Parts the rope where it comes nearest to `place`. From then on only the first and last
+    /// corners of its routes count.
+    pub fn snap(&mut self, route: &Route, look: &Look, place: DVec3) {
+        if self.is_snapped() {
+            return;
+        }
+        let mut line = Line::default();
+        self.trace(route, look, 1.0, &mut line);
+        self.reset();
+        if line.points.len() > 1 {
+            self.strands.extend(snap::part(&line, place, look.segments));
+        }
+        self.snapped = Some(0.0);
+        self.provisional = 0;
+    }
+
+    /// Empty unless the rope is simulated and whole.
+    pub fn save(&self) -> Vec<SavedStrand> {
+        let strands = self.strands.iter().filter(|_| !self.is_snapped());
+        strands.map(SavedStrand::of).collect()
+    }
+
+    /// A shape that turns out not to fit the route is dropped at the next tick.
+    pub fn restore(&mut self, saved: &[SavedStrand]) -> Result<(), ShapeError> {
+        saved.iter().try_for_each(SavedStrand::check)?;
+        *self = Self::default();
+        self.strands.extend(saved.iter().map(SavedStrand::to_strand));
+        Ok(())
+    }
+
+    fn legs<'a>(&self, route: &'a Route, look: &'a Look, dt: f64) -> Legs<'a> {
+        let mut pull = route.gravity;
+        if look.wind != DVec3::ZERO {
+            let gusts = GUSTS.map(|(share, rate)| share * (rate * self.clock).sin());
+            pull += look.wind_acceleration() * (1.0 + gusts[0] + gusts[1]);
+        }
+        let halves = match &self.strands[..] {
+            [a, b] if self.is_snapped() => Some([a, b].map(|half| (half.length, half.points.len() - 1))),
+            _ => None,
+        };
+        Legs { route, look, pull, dt, halves }
+    }
+
+    /// Advances a simulated or snapped rope by `dt` seconds.
+    pub fn tick(
+        &mut self,
+        route: &Route,
+        look: &Look,
+        dt: f64,
+        scenery: &mut Scenery,
+        scratch: &mut Scratch,
+    ) {
+        if !(dt > 0.0 && dt.is_finite()) {
+            return;
+        }
+        self.snapped = self.snapped.map(|age| age + dt);
+        let simulated =
+            if self.is_snapped() { !self.strands.is_empty() } else { look.shape == Shape::Simulated };
+        if !simulated || !route.is_drawable() {
+            return self.reset();
+        }
+        self.clock += dt;
+        let legs = self.legs(route, look, dt);
+        if !self.fits(legs) {
+            if self.is_snapped() {
+                return self.reset();
+            }
+            self.lay(legs, scenery, scratch);
+            self.provisional = PROVISIONAL_TICKS;
+        } else if self.provisional > 0 {
+            self.provisional -= 1;
+            if self.nearby.has_newcomers(scenery, &mut scratch.found) {
+                self.lay(legs, scenery, scratch);
+            }
+        }
+        let mut elapsed = dt;
+        if self.pairs(legs).all(|(strand, task)| strand.is_settled(&task)) {
+            if !self.is_disturbed(legs, scenery, scratch) {
+                return;
+            }
+            self.wake();
+            elapsed = WATCH_INTERVAL;
+        }
+        if legs.tasks().all(|task| task.is_taut()) {
+            self.nearby.forget();
+        } else {
+            self.nearby.look(self.reach(legs), elapsed, scenery, &mut scratch.found);
+        }
+        for (strand, task) in self.strands.iter_mut().zip(legs.tasks()) {
+            strand.tick(&task, &self.nearby.surfaces, scratch);
+        }
+        self.note_supports(legs, scratch);
+    }
+
+    fn pairs<'a>(&self, legs: Legs<'a>) -> impl Iterator<Item = (&Strand, Task<'a>)> {
+        self.strands.iter().zip(legs.tasks())
+    }
+
+    fn fits(&self, legs: Legs) -> bool {
+        self.strands.len() == legs.count()
+            && self.pairs(legs).all(|(strand, task)| strand.end_travel(&task) < TELEPORT_DISTANCE)
+    }
+
+    fn reach(&self, legs: Legs) -> Bounds {
+        let boxes = self.pairs(legs).map(|(strand, task)| strand.reach(&task));
+        Bounds::of(boxes.flat_map(|bounds| [bounds.min, bounds.max]))
+    }
+
+    /// A strand starts out hanging where there is room. Otherwise it starts on its path and falls
+    /// from there, so that it lands on top of things.
+    fn lay(&mut self, legs: Legs, scenery: &mut Scenery, scratch: &mut Scratch) {
+        self.reset();
+        self.strands.extend(legs.tasks().map(|task| Strand::hanging(&task)));
+        self.nearby.look(self.reach(legs), legs.dt, scenery, &mut scratch.found);
+        for (strand, task) in self.strands.iter_mut().zip(legs.tasks()) {
+            let surfaces = &self.nearby.surfaces;
+            if task.path.len() > 2
+                || strand.touches(&task, surfaces, scratch)
+                || strand.crosses(&task, surfaces)
+            {
+                *strand = Strand::along(task.path, task.segments);
+            }
+        }
+    }
+
+    fn is_disturbed(&mut self, legs: Legs, scenery: &mut Scenery, scratch: &mut Scratch) -> bool {
+        self.until_watch -= legs.dt;
+        if self.until_watch > 0.0 || legs.tasks().all(|task| task.is_taut()) {
+            return false;
+        }
+        self.until_watch = WATCH_INTERVAL;
+        self.nearby.has_changed(scenery, &mut scratch.found)
+    }
+
+    fn note_supports(&mut self, legs: Legs, scratch: &mut Scratch) {
+        self.supports.clear();
+        if self.is_moving() {
+            return;
+        }
+        for surface in &self.nearby.surfaces {
+            if self.pairs(legs).any(|(strand, task)| strand.touches(&task, slice::from_ref(surface), scratch))
+            {
+                self.supports.push(surface.obstacle.id().collider);
+            }
+        }
+        self.supports.dedup();
+        // Ropes that fall asleep together take their turns to look round in different ticks.
+        self.until_watch =
+            WATCH_INTERVAL * (self.strands[0].points[0].dot(DVec3::new(0.61, 0.37, 0.23))).rem_euclid(1.0);
+    }
+
+    /// Writes the rope as it is to be drawn on `route`, `blend` of the way through the last tick.
+    pub fn trace(&self, route: &Route, look: &Look, blend: f64, line: &mut Line) {
+        line.points.clear();
+        line.gap = None;
+        line.radius = look.radius();
+        line.fibre_length = None;
+        line.rings = 0;
+        line.supple = self.is_snapped() || look.shape == Shape::Simulated && route.slack() > 0.0;
+        if !route.is_drawable() || self.has_faded(look) {
+            return;
+        }
+        let legs = self.legs(route, look, 0.0);
+        if let Some(age) = self.snapped {
+            return self.trace_halves(legs, age, blend, line);
+        }
+        let mut length = route.span() + route.slack();
+        let mut segments = look.segments;
+        let mut fans = usize::from(look.shape == Shape::Catenary);
+        if look.shape == Shape::Simulated {
+            (segments, fans) = (segments * legs.count(), SIMULATED_FANS);
+            length = self.trace_strands(legs, blend, &mut line.points);
+        } else if route.dangles() {
+            return;
+        } else {
+            let sag = (look.shape == Shape::Sag).then_some(look.sag);
+            let (path, slack) = (&route.corners[..], route.slack());
+            Drape { path, slack, sag, pull: legs.pull, segments, width: look.width }.hang(&mut line.points);
+        }
+        if look.shape != Shape::Sag || route.slack() == 0.0 {
+            line.fibre_length = Some(length.min(route.length).max(length / TEXTURE_STRETCH));
+        }
+        // Room for corners doubles, so that a rope winding round a post seldom needs a new mesh.
+        let corners = route.corners.len().saturating_sub(2);
+        let room = if corners == 0 { 0 } else { corners.max(4).next_power_of_two() };
+        line.rings = line.points.len().max(segments + 1 + room) + CAP_RINGS + (fans + room) * FAN_RINGS;
+    }
+
+    /// Returns the length of rope that it drew, in m.
+    fn trace_strands(&self, legs: Legs, blend: f64, points: &mut Vec<DVec3>) -> f64 {
+        let fits = self.fits(legs);
+        let mut length = 0.0;
+        for (leg, task) in legs.tasks().enumerate() {
+            // Neighbouring strands share the guide between them.
+            points.pop();
+            if fits && !task.is_taut() {
+                follow_ends(&self.strands[leg], &task, blend, points);
+                length += self.strands[leg].length;
+            } else {
+                task.hang(points);
+                length += task.length();
+            }
+        }
+        length
+    }
+
+    fn trace_halves(&self, legs: Legs, age: f64, blend: f64, line: &mut Line) {
+        for (strand, task) in self.pairs(legs) {
+            line.gap = Some(line.points.len());
+            follow_ends(strand, &task, blend, &mut line.points);
+        }
+        line.radius *= 1.0 - (age / legs.look.fade_time).powi(2);
+        line.rings = line.points.len() + 2 * (CAP_RINGS + SIMULATED_FANS * FAN_RINGS);
+    }
+}
+
+/// Appends a strand's points, bent so that its ends lie where they are drawn in this frame.
+fn follow_ends(strand: &Strand, task: &Task, blend: f64, points: &mut Vec<DVec3>) {
+    let last = strand.points.len() - 1;
+    let point = |index: usize| strand.before[index].lerp(strand.points[index], blend);
+    let lag = |end: usize| {
+        if task.pinned[end] { task.ends()[end] - point(end * last) } else { DVec3::ZERO }
+    };
+    let lags = [lag(0), lag(1)];
+    // A slack rope gives near the end alone, and so stays on the floor.
+    let slackness = (task.slack / (NEARLY_TAUT * task.length())).min(1.0);
+    let weight = |nearness: f64| nearness + (nearness.powi(6) - nearness) * slackness;
+    points.extend((0..=last).map(|index| {
+        let along = index as f64 / last as f64;
+        point(index) + lags[0] * weight(1.0 - along) + lags[1] * weight(along)
+    }));
+}
