@@ -3,11 +3,13 @@
 mod attachable;
 mod bodies;
 mod convert;
+mod drawing;
 mod hub;
 mod leash;
 mod node_ref;
 pub mod obstacles;
 mod refuse;
+mod style;
 mod tether;
 mod tools;
 

@@ -21,12 +21,7 @@ fn a_catenary_sags_as_its_equation_says() {
 #[test]
 fn a_catenary_between_uneven_ends_lies_on_cosh() {
     let on_curve = |x: f64| dvec3(x, x.cosh(), 0.0);
-    let stage = Stage::new(
-        Shape::Catenary,
-        on_curve(-0.5),
-        on_curve(2.0),
-        2.0_f64.sinh() + 0.5_f64.sinh(),
-    );
+    let stage = Stage::new(Shape::Catenary, on_curve(-0.5), on_curve(2.0), 2.0_f64.sinh() + 0.5_f64.sinh());
     for point in stage.line().points {
         assert_near(point.y, point.x.cosh(), 1e-6);
     }
@@ -37,12 +32,7 @@ fn a_folded_rope_hangs_half_its_slack_below_the_lower_end_as_an_open_loop() {
     for drop in [0.0, 3.0] {
         let stage = Stage::new(Shape::Catenary, DVec3::ZERO, DVec3::NEG_Y * drop, 8.0);
         assert_near(stage.lowest(), -drop - (8.0 - drop) / 2.0, 0.08);
-        let breadth = stage
-            .line()
-            .bounds()
-            .half_extents()
-            .with_y(0.0)
-            .max_element();
+        let breadth = stage.line().bounds().half_extents().with_y(0.0).max_element();
         assert!((0.08..0.2).contains(&breadth), "{breadth}");
     }
 }
@@ -67,15 +57,9 @@ fn samples_face_along_the_rope_and_are_found_again() {
     let line = level(Shape::Catenary, 8.0, 10.0).line();
     let (middle, basis) = line.sample(0.5).unwrap();
     assert_near(middle.x, 4.0, 1e-9);
-    assert!(
-        basis.z_axis.abs_diff_eq(DVec3::NEG_X, 1e-6) && basis.y_axis.abs_diff_eq(DVec3::Y, 1e-6)
-    );
+    assert!(basis.z_axis.abs_diff_eq(DVec3::NEG_X, 1e-6) && basis.y_axis.abs_diff_eq(DVec3::Y, 1e-6));
     for ratio in [0.0, 0.13, 0.7, 1.0] {
-        assert_near(
-            line.closest_ratio(line.sample(ratio).unwrap().0 + DVec3::Z),
-            ratio,
-            1e-9,
-        );
+        assert_near(line.closest_ratio(line.sample(ratio).unwrap().0 + DVec3::Z), ratio, 1e-9);
     }
 }
 

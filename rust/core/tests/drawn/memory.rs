@@ -17,10 +17,7 @@ fn a_moving_rope_on_a_floor_allocates_nothing_and_stays_small() {
         }
     };
     circle(&mut stage);
-    assert_eq!(
-        allocation_counter::measure(|| circle(&mut stage)).count_total,
-        0
-    );
+    assert_eq!(allocation_counter::measure(|| circle(&mut stage)).count_total, 0);
 
     // A second rope finds the shared memory grown already, so all it takes is its own.
     let _first = std::mem::take(&mut stage.rope);

@@ -18,10 +18,7 @@ fn over_a_box() -> Stage {
 fn top_speed(stage: &mut Stage) -> f64 {
     let before = stage.line().points;
     stage.tick();
-    let moves = before
-        .iter()
-        .zip(stage.line().points)
-        .map(|(before, after)| before.distance(after));
+    let moves = before.iter().zip(stage.line().points).map(|(before, after)| before.distance(after));
     moves.fold(0.0, f64::max) / stage.dt
 }
 
@@ -37,14 +34,9 @@ fn it_settles_into_the_catenary() {
 
 #[test]
 fn it_rests_over_a_box_at_any_tick_length_and_segment_count() {
-    for (dt, segments) in [
-        (1.0 / 60.0, 18),
-        (1.0 / 30.0, 18),
-        (1.0 / 240.0, 18),
-        (0.1, 18),
-        (0.001, 18),
-        (1.0 / 60.0, 100),
-    ] {
+    for (dt, segments) in
+        [(1.0 / 60.0, 18), (1.0 / 30.0, 18), (1.0 / 240.0, 18), (0.1, 18), (0.001, 18), (1.0 / 60.0, 100)]
+    {
         let mut stage = over_a_box();
         (stage.dt, stage.look.segments) = (dt, segments);
         stage.run(8.0);
@@ -72,11 +64,7 @@ fn it_hangs_over_a_pole_thinner_than_a_segment() {
 
 #[test]
 fn a_long_fall_does_not_pass_a_floor_with_no_thickness() {
-    let corners = [
-        dvec3(-50.0, 0.0, -50.0),
-        dvec3(50.0, 0.0, -50.0),
-        dvec3(0.0, 0.0, 50.0),
-    ];
+    let corners = [dvec3(-50.0, 0.0, -50.0), dvec3(50.0, 0.0, -50.0), dvec3(0.0, 0.0, 50.0)];
     let mut stage = Stage::simulated(dvec3(-2.0, 10.0, 0.0), dvec3(2.0, 10.0, 0.0), 30.0)
         .with(Solid::trimesh(&corners, true).unwrap(), DVec3::ZERO);
     stage.run(10.0);
@@ -96,11 +84,7 @@ fn it_lands_on_a_floor_that_appears_just_after_it() {
 fn a_rope_tied_inside_the_floor_still_lies_on_it() {
     let mut stage = Stage::simulated(dvec3(0.0, -0.1, 0.0), dvec3(4.0, 1.0, 0.0), 7.0).with_floor();
     stage.run(6.0);
-    assert!(
-        stage.line().points[3..]
-            .iter()
-            .all(|point| point.y > RADIUS - 0.002)
-    );
+    assert!(stage.line().points[3..].iter().all(|point| point.y > RADIUS - 0.002));
     assert!(!stage.rope.is_moving());
 }
 
@@ -129,11 +113,7 @@ fn it_rides_a_moving_floor() {
         stage.route.corners.iter_mut().for_each(|end| *end += step);
         stage.tick();
     }
-    assert_near(
-        stage.line().points[9].distance(start + step * 120.0),
-        0.0,
-        0.06,
-    );
+    assert_near(stage.line().points[9].distance(start + step * 120.0), 0.0, 0.06);
 }
 
 #[test]
@@ -141,10 +121,7 @@ fn it_stays_round_a_pillar_as_it_tightens_onto_a_bent_path() {
     let mut stage = Stage::simulated(dvec3(-3.0, 1.0, -1.0), dvec3(3.0, 1.0, -1.0), 10.0)
         .with_floor()
         .with(Solid::cuboid(dvec3(0.3, 2.0, 0.3)), DVec3::ZERO);
-    stage
-        .route
-        .corners
-        .splice(1..1, [dvec3(-0.32, 1.0, 0.32), dvec3(0.32, 1.0, 0.32)]);
+    stage.route.corners.splice(1..1, [dvec3(-0.32, 1.0, 0.32), dvec3(0.32, 1.0, 0.32)]);
     stage.run(3.0);
     while stage.route.slack() > 0.0 {
         assert!(stage.line().sample(0.5).unwrap().0.z > 0.3 && stage.clearance(1) > 0.0);
@@ -152,13 +129,7 @@ fn it_stays_round_a_pillar_as_it_tightens_onto_a_bent_path() {
         let speed = top_speed(&mut stage);
         assert!(speed < 10.0, "{speed} m/s");
     }
-    assert!(
-        stage
-            .route
-            .corners
-            .iter()
-            .all(|corner| stage.line().points.contains(corner))
-    );
+    assert!(stage.route.corners.iter().all(|corner| stage.line().points.contains(corner)));
 }
 
 #[test]
@@ -168,11 +139,7 @@ fn it_slips_through_what_its_leash_ignores() {
     for _ in 0..300 {
         stage.route.corners.iter_mut().for_each(|end| end.z -= 0.02);
         stage.tick();
-        assert!(
-            stage.line().length() < 6.5 * 1.1,
-            "{}",
-            stage.line().length()
-        );
+        assert!(stage.line().length() < 6.5 * 1.1, "{}", stage.line().length());
     }
     assert!(stage.line().points.iter().all(|point| point.z < -2.0));
 }
@@ -230,14 +197,8 @@ fn a_snap_throws_both_halves_back_and_thins_them_away() {
     stage.run(0.2);
     let line = stage.line();
     let halves: Vec<_> = line.pieces().collect();
-    assert_eq!(
-        (halves[0][0], *halves[1].last().unwrap()),
-        (DVec3::ZERO, DVec3::X * 8.0)
-    );
-    assert!(
-        halves[0].last().unwrap().x < 3.5 && halves[1][0].x > 4.5,
-        "{halves:?}"
-    );
+    assert_eq!((halves[0][0], *halves[1].last().unwrap()), (DVec3::ZERO, DVec3::X * 8.0));
+    assert!(halves[0].last().unwrap().x < 3.5 && halves[1][0].x > 4.5, "{halves:?}");
     assert_near(length_of(halves[0]), 4.0, 0.08);
     assert!(line.radius < RADIUS && !stage.rope.has_faded(&stage.look));
     stage.run(0.22);
@@ -254,11 +215,7 @@ fn a_saved_shape_comes_back_and_a_damaged_one_is_refused() {
     loaded.rope.restore(&saved).unwrap();
     assert_eq!(loaded.line(), stage.line());
     loaded.run(1.0);
-    assert_near(
-        loaded.line().points[5].distance(stage.line().points[5]),
-        0.0,
-        0.01,
-    );
+    assert_near(loaded.line().points[5].distance(stage.line().points[5]), 0.0, 0.01);
     saved[0].length = f64::NAN;
     assert_eq!(loaded.rope.restore(&saved), Err(ShapeError::Range));
     saved[0].velocities.pop();

@@ -20,10 +20,7 @@ impl Stage {
         Self {
             rope: DrawnRope::default(),
             route: Route::between(a, b, length),
-            look: Look {
-                shape,
-                ..Look::default()
-            },
+            look: Look { shape, ..Look::default() },
             world: Vec::new(),
             dt: 1.0 / 60.0,
             scratch: Scratch::default(),
@@ -35,24 +32,14 @@ impl Stage {
     }
 
     pub fn with(mut self, solid: Solid, centre: DVec3) -> Self {
-        let id = ObstacleId {
-            collider: self.world.len() as u64,
-            shape: 0,
-        };
-        self.world.extend(Obstacle::new(
-            id,
-            Rc::new(solid),
-            DAffine3::from_translation(centre),
-        ));
+        let id = ObstacleId { collider: self.world.len() as u64, shape: 0 };
+        self.world.extend(Obstacle::new(id, Rc::new(solid), DAffine3::from_translation(centre)));
         self
     }
 
     /// Its top is at y = 0.
     pub fn with_floor(self) -> Self {
-        self.with(
-            Solid::cuboid(DVec3::new(2000.0, 0.5, 50.0)),
-            DVec3::new(0.0, -0.5, 0.0),
-        )
+        self.with(Solid::cuboid(DVec3::new(2000.0, 0.5, 50.0)), DVec3::new(0.0, -0.5, 0.0))
     }
 
     pub fn shift_obstacle(&mut self, index: usize, by: DVec3) {
@@ -62,17 +49,8 @@ impl Stage {
     }
 
     pub fn tick(&mut self) {
-        let mut scenery = Scenery {
-            surroundings: &mut self.world,
-            mask: 1,
-        };
-        self.rope.tick(
-            &self.route,
-            &self.look,
-            self.dt,
-            &mut scenery,
-            &mut self.scratch,
-        );
+        let mut scenery = Scenery { surroundings: &mut self.world, mask: 1 };
+        self.rope.tick(&self.route, &self.look, self.dt, &mut scenery, &mut self.scratch);
     }
 
     pub fn run(&mut self, seconds: f64) {
@@ -90,11 +68,7 @@ impl Stage {
     }
 
     pub fn lowest(&self) -> f64 {
-        self.line()
-            .points
-            .iter()
-            .map(|point| point.y)
-            .fold(f64::INFINITY, f64::min)
+        self.line().points.iter().map(|point| point.y).fold(f64::INFINITY, f64::min)
     }
 
     /// The least distance from any place on the rope to an obstacle.
@@ -102,16 +76,11 @@ impl Stage {
         let line = self.line();
         let places = (0..=1000).map(|step| line.sample(f64::from(step) / 1000.0).unwrap().0);
         let nearest = places.filter_map(|place| self.world[obstacle].proximity(place, 1.0));
-        nearest
-            .map(|near| near.distance)
-            .fold(f64::INFINITY, f64::min)
+        nearest.map(|near| near.distance).fold(f64::INFINITY, f64::min)
     }
 }
 
 #[track_caller]
 pub fn assert_near(actual: f64, expected: f64, tolerance: f64) {
-    assert!(
-        (actual - expected).abs() <= tolerance,
-        "got {actual}, expected {expected} ± {tolerance}"
-    );
+    assert!((actual - expected).abs() <= tolerance, "got {actual}, expected {expected} ± {tolerance}");
 }

@@ -1,7 +1,6 @@
 use glam::{DVec3, Vec3, Vec3A, dvec3};
 use leash_core::drawn::tube::{
-    ATTRIBUTE_BYTES, Detail, NORMAL_BYTES, POSITION_BYTES, write_attributes, write_normals,
-    write_positions,
+    ATTRIBUTE_BYTES, Detail, NORMAL_BYTES, POSITION_BYTES, write_attributes, write_normals, write_positions,
 };
 use leash_core::drawn::{Line, Ring, Shape, place_rings};
 use proptest::prelude::*;
@@ -16,21 +15,11 @@ fn rings_of(line: &Line) -> Vec<Ring> {
 }
 
 fn line_through(points: Vec<DVec3>, spare: usize) -> Line {
-    Line {
-        rings: points.len() + 2 + spare,
-        points,
-        radius: 0.02,
-        ..Line::default()
-    }
+    Line { rings: points.len() + 2 + spare, points, radius: 0.02, ..Line::default() }
 }
 
 fn floats(bytes: &[u8]) -> Vec<f32> {
-    bytes
-        .as_chunks()
-        .0
-        .iter()
-        .map(|word| f32::from_ne_bytes(*word))
-        .collect()
+    bytes.as_chunks().0.iter().map(|word| f32::from_ne_bytes(*word)).collect()
 }
 
 fn unfold(u: f32, v: f32) -> Vec3 {
@@ -48,19 +37,10 @@ fn vertices(line: &Line, detail: Detail) -> Vec<[Vec3; 3]> {
     write_positions(&rings_of(line), detail, positions);
     write_normals(&rings_of(line), detail, normals);
     let decode = |(position, packed): (&[u8], &[u8])| {
-        let unit =
-            |at: usize| f32::from(u16::from_ne_bytes([packed[at], packed[at + 1]])) / 65535.0;
-        [
-            Vec3::from_slice(&floats(position)),
-            unfold(unit(0), unit(2)),
-            unfold(unit(4), 2.0 * unit(6) - 1.0),
-        ]
+        let unit = |at: usize| f32::from(u16::from_ne_bytes([packed[at], packed[at + 1]])) / 65535.0;
+        [Vec3::from_slice(&floats(position)), unfold(unit(0), unit(2)), unfold(unit(4), 2.0 * unit(6) - 1.0)]
     };
-    positions
-        .chunks(POSITION_BYTES)
-        .zip(normals.chunks(NORMAL_BYTES))
-        .map(decode)
-        .collect()
+    positions.chunks(POSITION_BYTES).zip(normals.chunks(NORMAL_BYTES)).map(decode).collect()
 }
 
 #[test]
@@ -88,16 +68,11 @@ fn a_corner_of_any_angle_does_not_pinch() {
 #[test]
 fn refining_rounds_a_supple_line_and_keeps_it_out_of_the_floor() {
     let circle = |step: i32| DVec3::X.rotate_y(f64::from(step) * 0.6);
-    let mut line = Line {
-        supple: true,
-        ..line_through((0..8).map(circle).collect(), 0)
-    };
+    let mut line = Line { supple: true, ..line_through((0..8).map(circle).collect(), 0) };
     let mut finer = Line::default();
     line.refine(&mut finer);
     // The chords lie up to 1 - cos 0.3 = 4.5% inside the circle.
-    finer.points[3..=18]
-        .iter()
-        .for_each(|point| assert_near(point.length(), 1.0, 0.005));
+    finer.points[3..=18].iter().for_each(|point| assert_near(point.length(), 1.0, 0.005));
     line.points[0].y = 1.0;
     line.refine(&mut finer);
     assert!(finer.points.iter().all(|point| point.y >= 0.0));
@@ -108,20 +83,11 @@ fn refining_rounds_a_supple_line_and_keeps_it_out_of_the_floor() {
 fn uvs_are_metres_along_and_round() {
     let line = line_through(vec![DVec3::ZERO, DVec3::X, dvec3(1.0, 2.0, 0.0)], 0);
     let mut bytes = vec![0; Detail::Near.vertex_count(line.rings) * ATTRIBUTE_BYTES];
-    write_attributes(
-        &rings_of(&line),
-        Detail::Near,
-        0.04,
-        [1, 2, 3, 4],
-        &mut bytes,
-    );
+    write_attributes(&rings_of(&line), Detail::Near, 0.04, [1, 2, 3, 4], &mut bytes);
     let last = &bytes[bytes.len() - ATTRIBUTE_BYTES..];
     assert_eq!(last[..4], [1, 2, 3, 4]);
     let girth = std::f64::consts::PI * 0.04;
-    for (actual, expected) in floats(&last[4..])
-        .into_iter()
-        .zip([3.0, girth, 3.0 / girth, 1.0])
-    {
+    for (actual, expected) in floats(&last[4..]).into_iter().zip([3.0, girth, 3.0 / girth, 1.0]) {
         assert_near(actual.into(), expected, 1e-4);
     }
 }

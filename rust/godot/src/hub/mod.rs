@@ -18,6 +18,7 @@ use godot::classes::{Engine, SceneTree};
 use godot::prelude::*;
 
 use crate::bodies::{Aftercare, sync_loan};
+use crate::drawing::Painter;
 use crate::tether::{self, SharedTether};
 use crate::tools;
 use clock::{Beat, Clock};
@@ -40,6 +41,7 @@ struct Hub {
     statistics: statistics::Statistics,
     clock: Clock,
     stepper: Option<Box<Stepper>>,
+    painter: Option<Box<Painter>>,
     /// Stands in for `tethers` during a pass, when scripts may change that.
     pass: Vec<SharedTether>,
     serial: u64,
@@ -189,6 +191,7 @@ fn tick() {
         });
         with(|hub| hub.aftercare.tick(dt)).into_iter().for_each(sync_loan::review);
         each_tool(|tool| tools::after_step(tool, dt));
+        with_painter(|painter| pass(|tethers| painter.tick(tethers, dt)));
     }
     signals::flush();
 }
@@ -198,4 +201,19 @@ fn frame() {
     settle();
     each_tool(tools::draw);
     signals::flush();
+    if !with_painter(Painter::wait_for_interpolation) {
+        paint();
+    }
+}
+
+/// Draws every rope from its ends as they are now.
+pub fn paint() {
+    with_painter(|painter| pass(|tethers| painter.paint(tethers)));
+}
+
+fn with_painter<R>(action: impl FnOnce(&mut Painter) -> R) -> R {
+    let mut painter = with(|hub| hub.painter.take()).unwrap_or_default();
+    let result = action(&mut painter);
+    with(|hub| hub.painter = Some(painter));
+    result
 }

@@ -17,6 +17,9 @@ pub fn to_dictionary() -> VarDictionary {
         figures.set("ropes", hub.tethers.len() as i64);
         figures.set("awake_ropes", hub.statistics.awake as i64);
         figures.set("solver_usec", hub.statistics.solver_time.as_secs_f64() * 1e6);
+        for (name, count) in crate::drawing::statistics() {
+            figures.set(name, count);
+        }
         figures
     })
 }

@@ -135,6 +135,7 @@ impl Leash {
     #[func]
     fn reset(&self) {
         self.tether.borrow_mut().forget_motion();
+        self.tether.borrow_mut().drawing.reset();
     }
 
     /// Snaps the rope, as an overload would.
@@ -154,7 +155,8 @@ impl Leash {
         signals::flush();
     }
 
-    /// What all ropes cost: `ropes`, `awake_ropes` and the last tick's `solver_usec`.
+    /// What all ropes cost: `ropes`, `awake_ropes` and the last tick's `solver_usec`, and the
+    /// running totals `mesh_builds` and `mesh_updates`.
     #[func]
     fn get_statistics() -> VarDictionary {
         hub::statistics::to_dictionary()
@@ -175,7 +177,7 @@ impl Leash {
         }
     }
 
-    fn end_position(&self, end: usize) -> Vector3 {
+    pub(super) fn end_position(&self, end: usize) -> Vector3 {
         let end = &self.tether.borrow().ends[end];
         let own = || {
             if self.base().is_inside_tree() {

@@ -1,5 +1,6 @@
 //! The Leash node: its properties, constants and signals, and its place in the tree.
 
+mod drawn;
 mod methods;
 mod properties;
 
@@ -12,6 +13,7 @@ use leash_core::body::Response;
 use leash_core::rope::{Mode, Reason};
 
 use crate::hub::{self, signals};
+use crate::style::LeashStyle;
 use crate::tether::{self, SharedTether, Tether};
 
 /// A rope that really pulls.
@@ -42,6 +44,10 @@ pub struct Leash {
     #[export]
     #[var(get, set)]
     enabled: PhantomVar<bool>,
+    /// How the rope looks. With none, it is the default rope.
+    #[export]
+    #[var(get, set)]
+    style: PhantomVar<Option<Gd<LeashStyle>>>,
 
     /// The first tie point, local to `node_a`.
     #[export_group(name = "Ends")]
@@ -127,7 +133,9 @@ impl INode3D for Leash {
             Note::ENTER_WORLD => {
                 let space = self.base().get_world_3d().map_or(Rid::Invalid, |world| world.get_space());
                 self.tether.borrow_mut().space = space;
+                self.note_visibility();
             }
+            Note::VISIBILITY_CHANGED => self.note_visibility(),
             Note::EXIT_TREE => self.reentrantly(tether::exit_tree),
             // A paused tree stops every rope and changes none.
             Note::PAUSED | Note::UNPAUSED | Note::DISABLED | Note::ENABLED => {

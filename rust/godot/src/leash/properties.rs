@@ -30,6 +30,9 @@ accessors!(Leash, __godot_Leash_Funcs {
         |this, value| this.rewire(|tether| tether.ends[B].hand = value.map(|body| Some(body).into()));
     get_enabled, set_enabled: bool = Anything,
         |this| this.tether.borrow().enabled, |this, value| this.switch(value);
+    get_style, set_style: Option<Gd<LeashStyle>> = Anything,
+        |this| this.tether.borrow().drawing.style(),
+        |this, value| this.tether.borrow_mut().drawing.set_style(value);
     get_max_length, set_max_length: f64 = Range::NonNegative,
         |this| this.settings().max_length, |this, value| this.set_length(value);
     get_min_length, set_min_length: f64 = Range::NonNegative,

@@ -10,6 +10,7 @@ use leash_core::scene::point_along;
 
 use super::{A, B, SharedTether, Status, Tether, retie};
 use crate::convert::to_godot;
+use crate::drawing::show_snap;
 use crate::hub::{self, signals};
 use crate::node_ref::NodeRef;
 
@@ -24,6 +25,11 @@ pub fn enter_tree(shared: &SharedTether) {
 
 pub fn exit_tree(shared: &SharedTether) {
     shared.borrow_mut().in_tree = false;
+    shared.borrow_mut().drawing.hide();
+    if shared.borrow().announced {
+        // It was fading, and outside the tree it would never finish.
+        shared.borrow().leash().into_iter().for_each(|mut leash| leash.queue_free());
+    }
     hub::note_leaver();
     hold_off(shared);
 }
@@ -87,12 +93,13 @@ impl Tether {
 }
 
 pub fn snap(shared: &SharedTether, tension: f64) {
-    let tether = shared.borrow();
+    let mut tether = shared.borrow_mut();
     if tether.disposed.is_some() {
         return;
     }
-    let position = to_godot(point_along(&tether.path(), 0.5));
-    signals::queue(tether.node, "broke", &[position.to_variant(), tension.to_variant()]);
+    let position = point_along(&tether.path(), 0.5);
+    show_snap(&mut tether, position);
+    signals::queue(tether.node, "broke", &[to_godot(position).to_variant(), tension.to_variant()]);
     drop(tether);
     dispose(shared, Reason::Snapped);
 }
@@ -124,7 +131,8 @@ fn announce_disposal(shared: &SharedTether, reason: Reason) {
     if let Some(mut leash) = leash() {
         leash.emit_signal("disposed", &[reason.number().to_variant()]);
     }
-    if let Some(mut leash) = leash() {
+    let fading = shared.borrow().in_tree && shared.borrow().drawing.is_fading();
+    if let Some(mut leash) = leash().filter(|_| !fading) {
         leash.queue_free();
     }
 }

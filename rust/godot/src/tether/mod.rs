@@ -20,6 +20,7 @@ pub use guides::Guides;
 pub use lifetime::{dispose, enter_tree, exit_tree, hold_off, settle, snap, watch};
 pub use tie::retie;
 
+use crate::drawing::RopeDrawing;
 use crate::hub::{signals, sites::SharedSite, sites::Site};
 use crate::leash::Leash;
 use crate::node_ref::NodeRef;
@@ -35,6 +36,7 @@ pub struct Tether {
     pub rope: Rope,
     pub ends: [Fastening; 2],
     pub guides: Guides,
+    pub drawing: Box<RopeDrawing>,
     pub enabled: bool,
     pub collision_mask: u32,
     pub holder: Option<Holder>,
@@ -92,6 +94,7 @@ impl Tether {
             rope: Rope::default(),
             ends: Default::default(),
             guides: Guides::default(),
+            drawing: Box::default(),
             enabled: true,
             collision_mask: 1,
             holder: None,

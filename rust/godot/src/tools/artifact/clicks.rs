@@ -101,6 +101,7 @@ impl Hands {
         let mut leash = Leash::new_alloc();
         leash.set_name("Leash");
         leash.bind().tether().borrow_mut().rope.settings = self.recipe.settings;
+        leash.bind_mut().set_style(self.recipe.style.clone());
         leash
     }
 

@@ -16,6 +16,7 @@ use crate::hub::signals;
 use crate::leash::{Leash, tie_point};
 use crate::node_ref::NodeRef;
 use crate::refuse::{Anything, Finite, Layers, NotNull, Rule, accessors, check, constant};
+use crate::style::LeashStyle;
 use crate::tether;
 use clicks::Hands;
 
@@ -86,6 +87,10 @@ pub struct LeashArtifact {
     #[export(range = (0.0, 20000.0, 0.1, or_greater, suffix = "N"))]
     #[var(get, set)]
     break_force: PhantomVar<f64>,
+    /// The `Leash.style` of new leashes.
+    #[export]
+    #[var(get, set)]
+    style: PhantomVar<Option<Gd<LeashStyle>>>,
     /// The parent of new leashes; when empty, the current scene, so that tied ones outlive the tool.
     #[export]
     #[var(get, set)]
@@ -124,6 +129,7 @@ pub struct LeashArtifact {
 #[derive(Clone, Default)]
 struct Recipe {
     settings: Settings,
+    style: Option<Gd<LeashStyle>>,
     scene: Option<Gd<PackedScene>>,
     parent: NodeRef<Node>,
     flow: ClickFlow,
@@ -268,6 +274,8 @@ accessors!(LeashArtifact, __godot_LeashArtifact_Funcs {
         |this| this.recipe.settings.stiffness, |this, value| this.recipe.settings.stiffness = value;
     get_damping, set_damping: f64 = Range::NonNegative,
         |this| this.recipe.settings.damping, |this, value| this.recipe.settings.damping = value;
+    get_style, set_style: Option<Gd<LeashStyle>> = Anything,
+        |this| this.recipe.style.clone(), |this, value| this.recipe.style = value;
     get_break_force, set_break_force: f64 = Range::Limit,
         |this| this.recipe.settings.break_force, |this, value| this.recipe.settings.break_force = value;
     get_leash_parent, set_leash_parent: Option<Gd<Node>> = Anything,

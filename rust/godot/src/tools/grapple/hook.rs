@@ -117,6 +117,7 @@ impl Hook {
             tether.put_in_hand(&player, Some(player.clone()));
         }
         tether.ends[B].drawn_at = self.tool.muzzle().into();
+        tether.drawing.set_style(self.rules.style.clone());
         tether.collision_mask = self.tool.layers;
         let (mode, span) = (self.rules.mode.rope_mode(), tether.span());
         let settings = &mut tether.rope.settings;

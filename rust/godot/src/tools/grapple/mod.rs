@@ -17,6 +17,7 @@ use crate::hub::signals;
 use crate::leash::{Leash, tie_point};
 use crate::node_ref::NodeRef;
 use crate::refuse::{Anything, Layers, accessors, constant, describe};
+use crate::style::LeashStyle;
 use crate::tether::{self, A};
 use hook::Hook;
 
@@ -83,6 +84,10 @@ pub struct LeashGrapple {
     #[export]
     #[var(get, set)]
     disconnect_on_los_break: PhantomVar<bool>,
+    /// How the tether looks. With none, it is the default rope.
+    #[export]
+    #[var(get, set)]
+    style: PhantomVar<Option<Gd<LeashStyle>>>,
     /// Draws a plain debug line from the player's origin to the hook.
     #[export]
     draw_dev_line: bool,
@@ -113,6 +118,7 @@ pub struct LeashGrapple {
 #[derive(Clone)]
 struct Rules {
     group: StringName,
+    style: Option<Gd<LeashStyle>>,
     /// Degrees.
     assist_angle: f64,
     mode: GrappleMode,
@@ -123,7 +129,7 @@ struct Rules {
 impl Default for Rules {
     fn default() -> Self {
         let (group, mode) = ("grappling_node".into(), GrappleMode::default());
-        Self { group, assist_angle: 0.0, mode, top_speed: f64::INFINITY, needs_sight: false }
+        Self { group, style: None, assist_angle: 0.0, mode, top_speed: f64::INFINITY, needs_sight: false }
     }
 }
 
@@ -243,6 +249,8 @@ tool_accessors!(LeashGrapple, __godot_LeashGrapple_Funcs);
 accessors!(LeashGrapple, __godot_LeashGrapple_Funcs {
     get_collision_mask, set_collision_mask: i64 = Layers,
         |this| this.tool.layers.into(), |this, value| { this.tool.layers = value; this.rehand() };
+    get_style, set_style: Option<Gd<LeashStyle>> = Anything,
+        |this| this.rules.style.clone(), |this, value| { this.rules.style = value; this.rehand() };
     get_target_group, set_target_group: StringName = Anything,
         |this| this.rules.group.clone(), |this, value| this.rules.group = value;
     get_aim_assist_angle, set_aim_assist_angle: f64 = Range::ConeAngle,

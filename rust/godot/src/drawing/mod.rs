@@ -1,0 +1,234 @@
+//! Draws one leash: its curve or simulation from the core, and a mesh for the renderer.
+
+mod batch;
+mod canvas;
+mod effects;
+mod level;
+mod material;
+mod painter;
+mod picture;
+mod routing;
+mod strip;
+mod views;
+
+use glam::DVec3;
+use godot::classes::ImmediateMesh;
+use godot::prelude::*;
+
+use leash_core::drawn::{DrawnRope, Line, Route, SavedStrand, Scenery, Scratch, Shape, ShapeError};
+use leash_core::solid::Bounds;
+
+use canvas::Canvas;
+pub use canvas::{force_drawing, is_drawing_forced, statistics};
+use effects::SnapEffects;
+use level::Level;
+pub use painter::{Painter, show_snap};
+use picture::{Picture, Showing};
+pub use routing::{Moment, read_route};
+
+use crate::convert::to_godot;
+use crate::style::{LeashStyle, WatchedStyle};
+
+/// One frame's news of a leash.
+struct Frame<'a> {
+    route: &'a Route,
+    /// How far the frame is through the last tick: 1 without physics interpolation.
+    blend: f64,
+
+    owner: InstanceId,
+}
+
+#[derive(Default)]
+pub struct RopeDrawing {
+    /// The world that it is seen in. None while it is hidden.
+    pub scenario: Option<Rid>,
+    /// After a snap, the route between the places where its two ends were last seen.
+    parted: Option<Route>,
+    style: WatchedStyle,
+    rope: DrawnRope,
+    picture: Picture,
+    /// The route that `bounds` was traced on.
+    route: Route,
+    blend: f64,
+    /// Whether the line has changed since, for a reason other than its route.
+    changed: bool,
+    /// None while there is nothing to draw.
+    bounds: Option<Bounds>,
+    /// How the picture shows the present line. None when it is out of date.
+    painted: Option<Showing>,
+    level: Level,
+    /// A script holds the mesh, so it is kept in full even when no camera sees it.
+    lent: bool,
+    /// What a sleeping rope lies on, and where each was when it fell asleep.
+    supports: Vec<(u64, Option<Transform3D>)>,
+}
+
+impl RopeDrawing {
+    pub fn style(&self) -> Option<Gd<LeashStyle>> {
+        self.style.get()
+    }
+
+    pub fn set_style(&mut self, style: Option<Gd<LeashStyle>>) {
+        self.style.set(style);
+    }
+
+    fn follow_style(&mut self) {
+        let before = self.style.settings.look;
+        if self.style.refresh() {
+            let look = self.style.settings.look;
+            self.picture.restyle(
+                &self.style.settings,
+                (look.segments, look.shape) != (before.segments, before.shape),
+            );
+            if look != before {
+                self.rope.wake();
+            }
+            self.changed = true;
+        }
+    }
+
+    /// Whether the rope is simulated or snapped, and so needs [`Self::tick`].
+    fn needs_ticks(&mut self) -> bool {
+        self.follow_style();
+        self.rope.needs_ticks(&self.style.settings.look)
+    }
+
+    /// Call inside the physics tick, with the route between the bodies as the physics has them.
+    fn tick(&mut self, route: &Route, dt: f64, scenery: &mut Scenery, scratch: &mut Scratch) {
+        if self.supports.iter().any(|(collider, place)| place_of(*collider) != *place) {
+            self.rope.wake();
+        }
+        self.changed |= self.rope.is_moving();
+        self.rope.tick(route, &self.style.settings.look, dt, scenery, scratch);
+        self.changed |= self.rope.is_moving();
+        if let Some(parted) = &mut self.parted
+            && route.is_drawable()
+        {
+            parted.copy_from(route);
+        }
+        if !self.rope.supports().iter().eq(self.supports.iter().map(|(collider, _)| collider)) {
+            self.supports.clear();
+            self.supports.extend(self.rope.supports().iter().map(|&collider| (collider, place_of(collider))));
+        }
+    }
+
+    /// Whether [`Self::draw`] has any use. On a server it has none.
+    fn needs_frames(&self, canvas: &Canvas) -> bool {
+        canvas.usable && (self.lent || canvas.has_audience())
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, frame: &Frame) {
+        self.follow_style();
+        let changed =
+            self.changed || self.rope.is_moving() && self.blend != frame.blend || self.route != *frame.route;
+        if changed {
+            self.changed = false;
+            self.blend = frame.blend;
+            self.route.copy_from(frame.route);
+            self.rope.trace(frame.route, &self.style.settings.look, frame.blend, &mut canvas.line);
+            self.bounds =
+                (canvas.line.radius > 0.0 && canvas.line.points.len() > 1).then(|| canvas.line.bounds());
+            self.painted = None;
+        }
+        let Some(bounds) = self.bounds else { return self.picture.erase() };
+        let Some(showing) = self.choose_showing(canvas, &bounds, self.scenario) else {
+            // A picture that is still right stays, for the sake of its shadow and reflections.
+            if self.painted.is_none_or(|painted| painted.scenario != self.scenario) {
+                self.hide();
+            }
+            return;
+        };
+        if self.painted != Some(showing) {
+            if !changed {
+                self.rope.trace(frame.route, &self.style.settings.look, frame.blend, &mut canvas.line);
+            }
+            if self.lent {
+                self.picture.check_mesh();
+            }
+            self.picture.paint(canvas, &self.style.settings, &bounds, showing, frame.owner);
+            self.painted = Some(showing);
+        }
+    }
+
+    /// None when nobody would see it.
+    fn choose_showing(&mut self, canvas: &Canvas, bounds: &Bounds, scenario: Option<Rid>) -> Option<Showing> {
+        let settings = &self.style.settings;
+        if self.lent || is_drawing_forced() && scenario.is_some() {
+            return Some(Showing { scenario, level: Level::Near, batched: settings.batched && !self.lent });
+        }
+        let pixels_per_metre = canvas.views.magnification(scenario?, bounds)?;
+        let simulated = (settings.look.shape == Shape::Simulated).then_some(self.route.length);
+        self.level = self.level.next(pixels_per_metre, &settings.look, simulated);
+        Some(Showing { scenario, level: self.level, batched: settings.batched })
+    }
+
+    /// Takes the rope out of its world until the next [`Self::draw`].
+    pub fn hide(&mut self) {
+        self.picture.hide();
+        self.painted = None;
+    }
+
+    /// The rope's centre line on this route, whether or not it is being drawn.
+    pub fn line(&mut self, route: &Route, blend: f64) -> Line {
+        self.follow_style();
+        let mut line = Line::default();
+        self.rope.trace(route, &self.style.settings.look, blend, &mut line);
+        line
+    }
+
+    /// From the next [`Self::draw`] on, the mesh is kept up to date whoever is looking.
+    pub fn lend_mesh(&mut self) -> Gd<ImmediateMesh> {
+        self.lent = true;
+        self.picture.mesh()
+    }
+
+    /// Parts the rope where it comes nearest to `place`.
+    fn snap(&mut self, route: Route, place: DVec3) -> SnapEffects {
+        let line = self.line(&route, 1.0);
+        let basis = transform_at(&line, line.closest_ratio(place)).unwrap_or_default().basis;
+        let settings = &self.style.settings;
+        self.rope.snap(&route, &settings.look, place);
+        let corners = vec![route.corners[0], route.corners[route.corners.len() - 1]];
+        self.parted = Some(Route { corners, guides: Vec::new(), ..route });
+        self.changed = true;
+        SnapEffects {
+            scene: settings.snap_effect.clone(),
+            sound: settings.snap_sound.clone(),
+            place: Transform3D::new(basis, to_godot(place)),
+        }
+    }
+
+    /// Whether it has snapped, and its halves can still be seen.
+    pub fn is_fading(&self) -> bool {
+        self.rope.is_snapped() && !self.rope.has_faded(&self.style.settings.look)
+    }
+
+    /// Forgets the simulated shape, after a teleport.
+    pub fn reset(&mut self) {
+        self.rope.reset();
+        self.changed = true;
+    }
+
+    #[allow(dead_code, reason = "for save files")]
+    pub fn save_shape(&self) -> Vec<SavedStrand> {
+        self.rope.save()
+    }
+
+    #[allow(dead_code, reason = "for save files")]
+    pub fn restore_shape(&mut self, shape: &[SavedStrand]) -> Result<(), ShapeError> {
+        self.changed = true;
+        self.rope.restore(shape)
+    }
+}
+
+/// None for an empty line.
+pub fn transform_at(line: &Line, ratio: f64) -> Option<Transform3D> {
+    let (origin, basis) = line.sample(ratio)?;
+    let [x, y, z, origin] = [basis.x_axis, basis.y_axis, basis.z_axis, origin].map(to_godot);
+    Some(Transform3D::from_cols(x, y, z, origin))
+}
+
+fn place_of(collider: u64) -> Option<Transform3D> {
+    let node = Gd::<Node3D>::try_from_instance_id(InstanceId::try_from_i64(collider as i64)?).ok()?;
+    node.is_inside_tree().then(|| node.get_global_transform())
+}

@@ -1,0 +1,114 @@
+//! The drawing's two passes over all leashes: one in each physics tick, and one in each frame.
+
+use std::collections::HashMap;
+
+use glam::DVec3;
+use godot::classes::RenderingServer;
+use godot::prelude::*;
+use leash_core::drawn::{Route, Scenery, Scratch};
+
+use super::Frame;
+use super::canvas::Canvas;
+use super::routing::{Moment, read_route};
+use crate::hub::{self, signals};
+use crate::obstacles::SpaceObstacles;
+use crate::tether::{SharedTether, Tether};
+
+const LAST_MOMENT: &str = "frame_pre_draw";
+
+pub struct Painter {
+    canvas: Canvas,
+    route: Route,
+    scratch: Scratch,
+    spaces: HashMap<Rid, SpaceObstacles>,
+    /// Calls [`hub::paint`] just before the frame is rendered, while it is connected.
+    at_last_moment: Callable,
+}
+
+impl Default for Painter {
+    fn default() -> Self {
+        Self {
+            canvas: Canvas::new(),
+            route: Route::default(),
+            scratch: Scratch::default(),
+            spaces: HashMap::new(),
+            at_last_moment: Callable::from_fn("leash_paint", |_| hub::paint()),
+        }
+    }
+}
+
+impl Painter {
+    /// Moves the simulated and the snapped ropes, and frees those that have faded.
+    pub fn tick(&mut self, tethers: &[SharedTether], dt: f64) {
+        let mut spaces = std::mem::take(&mut self.spaces);
+        for shared in tethers {
+            let tether = &mut *shared.borrow_mut();
+            if !tether.drawing.needs_ticks() || !(tether.processing || tether.drawing.is_fading()) {
+                continue;
+            }
+            read_route(tether, Moment::PHYSICS, &mut self.route);
+            let space = tether.space;
+            let surroundings = self
+                .spaces
+                .entry(space)
+                .or_insert_with(|| spaces.remove(&space).unwrap_or_else(|| SpaceObstacles::new(space)));
+            let mut scenery = Scenery { surroundings, mask: tether.collision_mask };
+            tether.drawing.tick(&self.route, dt, &mut scenery, &mut self.scratch);
+            if tether.announced && !tether.drawing.is_fading() {
+                tether.leash().into_iter().for_each(|mut leash| leash.queue_free());
+            }
+        }
+    }
+
+    /// With physics interpolation, the engine settles where nodes are drawn only after everything
+    /// else in the frame. Tells whether painting has been put off until then.
+    pub fn wait_for_interpolation(&mut self) -> bool {
+        if self.canvas.is_headless() || !Moment::now().is_interpolated() {
+            return false;
+        }
+        // Still waiting means that the last frame was not rendered, and nor may this one be.
+        let waiting = self.canvas.server.is_connected(LAST_MOMENT, &self.at_last_moment);
+        if !waiting {
+            let once = godot::classes::object::ConnectFlags::ONE_SHOT;
+            self.canvas.server.connect_flags(LAST_MOMENT, &self.at_last_moment, once);
+        }
+        !waiting
+    }
+
+    pub fn paint(&mut self, tethers: &[SharedTether]) {
+        let Some(tree) = hub::scene_tree() else { return };
+        let moment = Moment::now();
+        self.canvas.begin_frame(&tree);
+        for shared in tethers {
+            let tether = &mut *shared.borrow_mut();
+            if tether.drawing.needs_frames(&self.canvas) {
+                read_route(tether, moment, &mut self.route);
+                let frame = Frame { route: &self.route, blend: moment.blend(tether), owner: tether.node };
+                tether.drawing.draw(&mut self.canvas, &frame);
+            }
+        }
+        self.canvas.end_frame();
+    }
+}
+
+impl Drop for Painter {
+    fn drop(&mut self) {
+        let mut server = RenderingServer::singleton();
+        if server.is_connected(LAST_MOMENT, &self.at_last_moment) {
+            server.disconnect(LAST_MOMENT, &self.at_last_moment);
+        }
+    }
+}
+
+/// Parts the drawn rope at `place`, and queues the style's effects. Call before it is disposed.
+pub fn show_snap(tether: &mut Tether, place: DVec3) {
+    let mut route = Route::default();
+    read_route(tether, Moment::PHYSICS, &mut route);
+    if !route.is_drawable() || hub::in_editor() {
+        return;
+    }
+    let effects = tether.drawing.snap(route, place);
+    if let Some(parent) = tether.leash().and_then(|leash| leash.get_parent()) {
+        signals::queue_action(move || effects.play(&parent));
+    }
+}
