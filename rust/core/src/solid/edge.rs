@@ -1,4 +1,4 @@
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::{FRAC_1_SQRT_2, PI, TAU};
 
 use glam::{DAffine3, DVec3};
 
@@ -38,6 +38,11 @@ impl Edge {
     /// Away from the solid, halfway between the faces.
     pub fn outward(&self) -> DVec3 {
         -(self.faces[0] + self.faces[1]).normalize_or(self.faces[0])
+    }
+
+    /// The offset that takes a point on the edge a metre from both faces, or less at a sharp edge.
+    pub fn mitre(&self) -> DVec3 {
+        self.outward() / (self.faces[0].distance(self.faces[1]) / 2.0).max(FRAC_1_SQRT_2)
     }
 
     pub(super) fn bounds(&self) -> Bounds {

@@ -149,8 +149,14 @@ impl Group<'_> {
         for index in 0..self.knots(link).len() {
             let knots = self.knots(link);
             let Some(body) = knots[index].driven() else { continue };
-            let direction =
-                Twist::at(knots[index].lever, gradient(knots.len(), index, |knot| knots[knot].from));
+            // A row has one term for each body, however many corners that carries.
+            if knots[..index].iter().rev().any(|knot| knot.driven() == Some(body)) {
+                continue;
+            }
+            let carried = (index..knots.len()).filter(|&corner| knots[corner].driven() == Some(body));
+            let direction = carried.fold(Twist::default(), |sum, corner| {
+                sum + Twist::at(knots[corner].lever, gradient(knots.len(), corner, |knot| knots[knot].from))
+            });
             let term = self.push_terms([(body, direction)]);
             crowded_mobility += self.work.motions[body].ties * self.work.system.mobility(term);
         }

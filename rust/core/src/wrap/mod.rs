@@ -24,7 +24,7 @@ pub use contacts::Contact;
 use contacts::Contacts;
 use knot::{Knot, Role};
 use motion::Motion;
-use neighbourhood::Neighbourhood;
+use neighbourhood::{Neighbourhood, Viewpoint};
 use path::Path;
 
 use crate::solid::{Obstacle, Surroundings};
@@ -37,6 +37,15 @@ pub const CLEARANCE: f64 = 0.002;
 
 /// A shape this near (m) to a tie point is what the rope is tied to.
 const TIE_REACH: f64 = 0.05;
+
+crate::numbered! {
+    /// What a rope does about things that come between its ends.
+    Obstruction {
+        Ignore = "OBSTRUCTION_IGNORE",
+        Wrap = "OBSTRUCTION_WRAP",
+        Break = "OBSTRUCTION_BREAK",
+    }
+}
 
 /// What a rope runs between in this tick, and what may get in its way.
 #[derive(Clone, Copy, Debug)]
@@ -57,8 +66,16 @@ pub struct Bend {
     pub position: DVec3,
     /// Where this point of the obstacle was a tick ago. Sliding is not motion of the obstacle.
     pub previous: DVec3,
-    /// Away from the obstacle. Zero for a restored bend that has not found its edge yet.
+    /// Times a drawn rope's radius, how far to lift it off the obstacle. Zero until a restored bend
+    /// has found its edge.
     pub outward: DVec3,
+}
+
+impl Bend {
+    /// A bend that is known only by its place.
+    pub fn at(leg: usize, collider: u64, position: DVec3) -> Self {
+        Self { leg, collider, position, previous: position, outward: DVec3::ZERO }
+    }
 }
 
 /// One rope's bends, kept from tick to tick.
@@ -75,30 +92,35 @@ pub struct Wrap {
 impl Wrap {
     /// Brings the bends up to date. Call it once a tick, before the solve.
     pub fn update(&mut self, course: &Course, world: &mut dyn Surroundings) {
-        if self.look_around(course, world) {
+        if self.look_around(course, Viewpoint::Middle, world) {
             self.follow(course);
         }
     }
 
     /// For a rope that may not bend: follows it as [`Self::update`] does, and tells whether
-    /// anything has come in its way. `own` lists the colliders that it is tied to.
-    pub fn is_obstructed(&mut self, course: &Course, own: &[u64], world: &mut dyn Surroundings) -> bool {
-        if !self.look_around(course, world) {
+    /// anything has come in its way. `is_own` tells the colliders that it is tied to.
+    pub fn is_obstructed(
+        &mut self,
+        course: &Course,
+        is_own: impl Fn(u64) -> bool,
+        world: &mut dyn Surroundings,
+    ) -> bool {
+        if !self.look_around(course, Viewpoint::End, world) {
             return false;
         }
-        let is_own = |obstacle: &Obstacle| own.contains(&obstacle.id().collider);
+        let is_own = |obstacle: &Obstacle| is_own(obstacle.id().collider);
         self.near.now.retain(|obstacle| {
-            let reach = if is_own(obstacle) { TIE_REACH } else { -lift::deepest(obstacle) };
             let holds_tie = |point: &DVec3| {
-                obstacle.proximity(*point, TIE_REACH).is_some_and(|near| near.distance < reach)
+                let near = obstacle.proximity(*point, TIE_REACH);
+                near.is_some_and(|near| near.distance < -lift::deepest(obstacle) || is_own(obstacle))
             };
             !(obstacle.solid().is_convex() && course.fixed.iter().any(holds_tie))
         });
         self.follow(course);
         // A mesh has no inside to tell by, and a rope tied inside its own has to cross it.
         let pierced = |obstacle: &Obstacle| {
-            (obstacle.solid().is_convex() || !is_own(obstacle))
-                && self.lifted.windows(2).any(|span| obstacle.cast(span[0], span[1]).is_some())
+            self.lifted.windows(2).any(|span| obstacle.cast(span[0], span[1]).is_some())
+                && (obstacle.solid().is_convex() || !is_own(obstacle))
         };
         self.bends().next().is_some() || self.near.now.iter().any(pierced)
     }
@@ -116,7 +138,7 @@ impl Wrap {
                 Role::Seated(seat) => (
                     seat.obstacle.collider,
                     self.near.a_tick_ago(seat.obstacle, knot.position),
-                    seat.edge.outward(),
+                    seat.edge.mitre(),
                 ),
             };
             Some(Bend { leg, collider, position: knot.position, previous, outward })
@@ -134,23 +156,27 @@ impl Wrap {
         self.near.forget();
     }
 
-    /// Lays the rope through saved bends, each a leg, a collider and a world position, in order.
-    /// The next update finds their edges again, and drops those that have none.
-    pub fn restore(&mut self, fixed: &[DVec3], bends: &[(usize, u64, DVec3)]) {
+    /// For a rope whose ends have swapped.
+    pub fn reverse(&mut self) {
+        self.path.knots.reverse();
+    }
+
+    /// Lays the rope through saved bends. The next update finds their edges again, and drops those
+    /// that have none.
+    pub fn restore(&mut self, fixed: &[DVec3], bends: &[Bend]) {
         self.reset();
-        let bends = &bends[..bends.len().min(MAX_BENDS)];
+        let usable = |bend: &&Bend| bend.leg < fixed.len().saturating_sub(1) && bend.position.is_finite();
         for (leg, &point) in fixed.iter().enumerate() {
             self.path.knots.push(Knot::new(point, Role::Fixed));
-            let on_leg =
-                bends.iter().filter(|bend| bend.0 == leg && leg + 1 < fixed.len() && bend.2.is_finite());
-            let loose = on_leg.map(|&(_, collider, position)| Knot::new(position, Role::Loose { collider }));
-            self.path.knots.extend(loose);
+            for bend in bends.iter().filter(usable).take(MAX_BENDS).filter(|bend| bend.leg == leg) {
+                self.path.knots.push(Knot::new(bend.position, Role::Loose { collider: bend.collider }));
+            }
         }
         self.lifted.clear();
     }
 
     /// False when there is nothing more to do in this tick.
-    fn look_around(&mut self, course: &Course, world: &mut dyn Surroundings) -> bool {
+    fn look_around(&mut self, course: &Course, viewpoint: Viewpoint, world: &mut dyn Surroundings) -> bool {
         if course.fixed.len() < 2 || !course.fixed.iter().all(|point| point.is_finite()) {
             self.reset();
             return false;
@@ -163,7 +189,7 @@ impl Wrap {
             self.lifted.clear();
             return false;
         }
-        self.near.refresh(&self.path.knots, course, world);
+        self.near.refresh(&self.path.knots, course, viewpoint, world);
         true
     }
 

@@ -17,6 +17,15 @@ const LONGEST_PERIOD: u32 = 4;
 /// Metres a tick that such a rope may move before it has to look early.
 const DRIFT: f64 = 0.1;
 
+/// A mesh is not seen from inside it.
+#[derive(Clone, Copy)]
+pub(super) enum Viewpoint {
+    /// Makes for the smallest query.
+    Middle,
+    /// Also finds a mesh that has appeared across the rope.
+    End,
+}
+
 /// What has become of an obstacle since last tick.
 pub(super) enum Change {
     None,
@@ -65,7 +74,13 @@ impl Neighbourhood {
         self.empty_looks > 0 && self.age < LONGEST_PERIOD && self.region.contains(&reach)
     }
 
-    pub fn refresh(&mut self, knots: &[Knot], course: &Course, world: &mut dyn Surroundings) {
+    pub fn refresh(
+        &mut self,
+        knots: &[Knot],
+        course: &Course,
+        viewpoint: Viewpoint,
+        world: &mut dyn Surroundings,
+    ) {
         std::mem::swap(&mut self.now, &mut self.before);
         let points = knots.iter().map(|knot| knot.position).chain(course.fixed.iter().copied());
         let spare_ticks = f64::from(self.empty_looks.min(LONGEST_PERIOD - 1));
@@ -73,7 +88,11 @@ impl Neighbourhood {
         let mut look_from = |centre: DVec3, found: &mut Vec<Obstacle>| {
             world.obstacles_in(&self.region.centred_on(centre), course.mask, course.excluded, found);
         };
-        look_from(nearest_on_path(knots, self.region.centre()), &mut self.now);
+        let ends = [course.fixed[0], course.fixed[course.fixed.len() - 1]];
+        match viewpoint {
+            Viewpoint::Middle => look_from(nearest_on_path(knots, self.region.centre()), &mut self.now),
+            Viewpoint::End => look_from(ends[1], &mut self.now),
+        }
 
         // A moving mesh may have swallowed the point that it was looked for from.
         let lost = |old: &Obstacle| {
@@ -82,7 +101,7 @@ impl Neighbourhood {
                 && find(&self.now, old.id()).is_none()
         };
         if self.before.iter().any(lost) {
-            for end in [course.fixed[0], course.fixed[course.fixed.len() - 1]] {
+            for end in ends {
                 look_from(end, &mut self.second_look);
                 self.now.append(&mut self.second_look);
             }

@@ -2,7 +2,7 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DAffine3, DQuat, DVec3, dvec3};
 use leash_core::solid::{Bounds, Obstacle, Solid, Surroundings};
-use leash_core::wrap::{Contact, Course, MAX_BENDS};
+use leash_core::wrap::{Bend, Contact, Course, MAX_BENDS};
 
 use crate::scene::{Scene, on_circle, prism};
 
@@ -212,7 +212,8 @@ fn saved_bends_find_their_edges_again() {
     let mut scene = round_a_pillar(Solid::cylinder(0.5, 4.0), 2.0);
     let length = scene.length();
     let rounded = |point: DVec3| point.as_vec3().as_dvec3();
-    let saved: Vec<_> = scene.wrap.bends().map(|b| (b.leg, b.collider, rounded(b.position))).collect();
+    let saved: Vec<_> =
+        scene.wrap.bends().map(|b| Bend::at(b.leg, b.collider, rounded(b.position))).collect();
     scene.wrap = Default::default();
     scene.wrap.restore(&scene.ends, &saved);
     scene.tick();
@@ -240,7 +241,7 @@ fn a_wall_obstructs_but_the_floor_and_the_ropes_own_post_do_not() {
     scene.add_at(Solid::cuboid(dvec3(0.05, 1.0, 0.05)), dvec3(-4.0, 0.0, 0.0));
     let obstructed = |scene: &mut Scene, end: DVec3| {
         let course = Course { fixed: &[DVec3::X * 0.2, end], mask: 1, excluded: &[] };
-        scene.wrap.is_obstructed(&course, &[post], &mut scene.world)
+        scene.wrap.is_obstructed(&course, |collider| collider == post, &mut scene.world)
     };
     assert!((0..70).all(|step| !obstructed(&mut scene, on_circle(2.0, 0.1 * step as f64, 0.0))));
     assert!(!obstructed(&mut scene, dvec3(-6.0, 0.0, 2.0)));

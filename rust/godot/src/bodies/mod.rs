@@ -72,6 +72,8 @@ pub struct Carrier {
     pub read_on: u64,
     pub index: usize,
     pub transform: Transform3D,
+    /// How far (m) ropes moved it on the tick before that.
+    pub last_shift: DVec3,
     /// True while its group of ropes sleeps.
     pub nap: Option<Rc<Cell<bool>>>,
     /// A rope's force held it on the last tick that it was written.
@@ -88,6 +90,7 @@ impl Carrier {
             read_on: 0,
             index: 0,
             transform: Transform3D::IDENTITY,
+            last_shift: DVec3::ZERO,
             nap: None,
             was_pulled: false,
         }
@@ -102,6 +105,7 @@ impl Carrier {
         let Some(movable) = &self.movable else { return };
         let kind = movable.kind();
         if kind != self.kind || self.read_on + 1 != tick {
+            self.last_shift = DVec3::ZERO;
             self.memory = Memory::default();
             self.dynamic.iter_mut().for_each(Dynamic::expire);
         }
@@ -127,6 +131,7 @@ impl Carrier {
     /// Applies a dynamic body's outcome, or puts it to sleep.
     pub fn write(&mut self, body: &Body, resting: bool) {
         self.memory = body.memory;
+        self.last_shift = body.outcome.shift;
         let (Kind::Dynamic, Some(dynamic), Some(movable)) = (body.kind, &mut self.dynamic, &self.movable)
         else {
             return;

@@ -68,6 +68,10 @@ impl RopeDrawing {
         self.style.get()
     }
 
+    fn radius(&self) -> f64 {
+        self.style.settings.look.width / 2.0
+    }
+
     pub fn set_style(&mut self, style: Option<Gd<LeashStyle>>) {
         self.style.set(style);
     }

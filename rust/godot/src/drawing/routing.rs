@@ -86,15 +86,20 @@ pub fn read_route(tether: &Tether, moment: Moment, route: &mut Route) {
         return;
     }
     route.corners.extend(ends[A]);
-    for guide in tether.guides.fastenings.iter().filter_map(|guide| moment.tie_point(guide)) {
-        route.guides.push(route.corners.len());
-        route.corners.push(guide);
+    push_bends(tether, 0, moment, route);
+    for (index, guide) in tether.guides.fastenings.iter().enumerate() {
+        if let Some(guide) = moment.tie_point(guide) {
+            route.guides.push(route.corners.len());
+            route.corners.push(guide);
+        }
+        push_bends(tether, index + 1, moment, route);
     }
     route.corners.extend(ends[B]);
     route.gravity = gravity();
     route.length = tether.rope.settings.max_length;
     route.taut = tether.rope.settings.mode == Mode::Rod
         || tether.rope.taut && route.length - route.span() < VISIBLE_SLACK;
+    lift_bends(tether, route);
     // A grapple pulls at the player's origin but is drawn to its muzzle, with the same slack.
     if let Some(muzzle) = moment.locate(&tether.ends[B].drawn_at, Vector3::ZERO)
         && let [.., before, last] = &mut route.corners[..]
@@ -102,6 +107,25 @@ pub fn read_route(tether: &Tether, moment: Moment, route: &mut Route) {
         route.length = (route.length + before.distance(muzzle) - before.distance(*last)).max(0.0);
         *last = muzzle;
     }
+}
+
+fn push_bends(tether: &Tether, leg: usize, moment: Moment, route: &mut Route) {
+    let place_bend = |bend| tether.wrapping.carried(bend, |node, local| moment.locate(node, local));
+    route.corners.extend(tether.bends_on(leg).map(place_bend));
+}
+
+/// The load's path touches what it bends round, and a rope with a thickness lies on it.
+fn lift_bends(tether: &Tether, route: &mut Route) {
+    let bends = tether.wrapping.bends();
+    if bends.is_empty() {
+        return;
+    }
+    let (span, radius) = (route.span(), tether.drawing.radius());
+    let between_ends = 1..route.corners.len().saturating_sub(1);
+    for (corner, bend) in between_ends.filter(|corner| !route.guides.contains(corner)).zip(bends) {
+        route.corners[corner] += bend.outward * radius;
+    }
+    route.length += route.span() - span;
 }
 
 /// The project's gravity, which like the engine's worlds is read once.

@@ -4,13 +4,16 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use glam::DVec3;
+use godot::builtin::Transform3D;
 use leash_core::body::{Kind, Response};
 use leash_core::scene::{Events, Link, Point, Scene};
 use leash_core::solver::Solver;
+use leash_core::wrap::Bend;
 
 use super::signals;
 use super::sites::SharedSite;
 use crate::bodies::{self, MotionTester};
+use crate::obstacles::Spaces;
 use crate::tether::{self, Fastening, SharedTether, Tether};
 
 /// Scratch space that is kept between ticks.
@@ -20,6 +23,7 @@ pub struct Stepper {
     scene: Scene,
     solver: Solver,
     tester: MotionTester,
+    spaces: Spaces,
     /// The site of each of the scene's bodies, and the tether of each of its links.
     sites: Vec<SharedSite>,
     pulling: Vec<SharedTether>,
@@ -38,7 +42,14 @@ impl Stepper {
         self.tick += 1;
         self.scene.clear();
         // All sleepers are checked first, since one that wakes takes its whole group along.
-        tethers.iter().for_each(tether::watch);
+        for shared in tethers {
+            tether::watch(shared);
+            if shared.borrow().meets_obstacles() {
+                let space = shared.borrow().space;
+                tether::meet_obstacles(shared, self.spaces.obstacles(space));
+            }
+        }
+        self.spaces.end_tick(tethers.is_empty());
         for shared in tethers {
             let mut tether = shared.borrow_mut();
             if tether.pulls() && !tether.is_asleep() {
@@ -66,11 +77,28 @@ impl Stepper {
             tether.rope.stir();
         }
         let first = self.scene.points.len();
-        for fastening in tether.fastenings_mut() {
-            let point = self.read_point(fastening, dt);
-            self.scene.points.push(point);
+        for leg in 0..tether.guides.fastenings.len() + 2 {
+            let point = tether.fastenings_mut().nth(leg).map(|fastening| self.read_point(fastening, dt));
+            self.scene.points.extend(point);
+            for bend in tether.bends_on(leg) {
+                let point = self.read_bend(bend, tether.wrapping.site(bend), dt);
+                self.scene.points.push(point);
+            }
         }
         self.scene.add_link(tether.rope, first);
+    }
+
+    /// The site's index among the scene's bodies, and its transform, if it is a body that can move.
+    fn read_body(&mut self, site: &SharedSite, dt: f64) -> Option<(usize, Transform3D)> {
+        let mut carrier = site.carrier.borrow_mut();
+        if !carrier.can_move() {
+            return None;
+        }
+        if carrier.read_on != self.tick {
+            carrier.read(self.tick, site.traits.get(), dt, &mut self.scene);
+            self.sites.push(Rc::clone(site));
+        }
+        Some((carrier.index, carrier.transform))
     }
 
     fn read_point(&mut self, fastening: &mut Fastening, dt: f64) -> Point {
@@ -80,20 +108,26 @@ impl Stepper {
             if response == Response::Auto {
                 response = site.traits.get().response;
             }
-            let mut carrier = site.carrier.borrow_mut();
-            if !carrier.can_move() {
-                return None;
-            }
-            if carrier.read_on != self.tick {
-                carrier.read(self.tick, site.traits.get(), dt, &mut self.scene);
-                self.sites.push(Rc::clone(site));
-            }
-            known = Some((site.id, carrier.transform));
-            Some(carrier.index)
+            let (index, transform) = self.read_body(site, dt)?;
+            known = Some((site.id, transform));
+            Some(index)
         });
         let position = fastening.position_given(known);
         let travel = fastening.last_position.replace(position).map_or(DVec3::ZERO, |last| position - last);
         Point { body, position, travel, response, pulls_at_centre: fastening.hand.is_some() }
+    }
+
+    fn read_bend(&mut self, bend: &Bend, site: Option<&SharedSite>, dt: f64) -> Point {
+        let body = site.and_then(|site| self.read_body(site, dt)).map(|(index, _)| index);
+        // What ropes did to the body last tick is not the game's doing.
+        let shifted = site.map_or(DVec3::ZERO, |site| site.carrier.borrow().last_shift);
+        Point {
+            body,
+            position: bend.position,
+            travel: bend.position - bend.previous - shifted,
+            response: site.map_or(Response::Anchor, |site| site.traits.get().response),
+            pulls_at_centre: false,
+        }
     }
 
     fn write_rope(&mut self, index: usize) {
@@ -104,9 +138,16 @@ impl Stepper {
             .rested
             .map(|group| Rc::clone(self.naps.entry(group).or_insert_with(|| Rc::new(Cell::new(true)))));
         let nap = tether.nap.clone();
-        for (fastening, point) in tether.fastenings_mut().zip(&self.scene.points[link.points.clone()]) {
-            let Some(body) = point.body else { continue };
-            fastening.last_position = Some(point.position + self.scene.bodies[body].outcome.shift);
+        let points = &self.scene.points[link.points.clone()];
+        let mut corner = 0;
+        for leg in 0..tether.guides.fastenings.len() + 2 {
+            let Point { body, position, .. } = points[corner];
+            corner += 1 + tether.bends_on(leg).count();
+            if let (Some(body), Some(fastening)) = (body, tether.fastenings_mut().nth(leg)) {
+                fastening.last_position = Some(position + self.scene.bodies[body].outcome.shift);
+            }
+        }
+        for body in points.iter().filter_map(|point| point.body) {
             if nap.is_some() && self.scene.bodies[body].kind != Kind::Static {
                 self.resting[body] = true;
                 self.sites[body].carrier.borrow_mut().nap.clone_from(&nap);

@@ -11,6 +11,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use leash_core::body::Response;
 use leash_core::rope::{Mode, Reason};
+use leash_core::wrap::Obstruction;
 
 use crate::hub::{self, signals};
 use crate::style::LeashStyle;
@@ -103,9 +104,13 @@ pub struct Leash {
     #[var(get, set)]
     reel_max_force: PhantomVar<f64>,
 
+    /// What the rope does about colliders on `collision_mask` that come in its way.
+    #[export_group(name = "Path")]
+    #[export(enum = (Ignore, Wrap, Break))]
+    #[var(get, set)]
+    obstruction: PhantomVar<i64>,
     /// Rings or pulleys that the rope runs through without friction, from A to B. A body that
     /// carries one is pulled. Null entries are skipped.
-    #[export_group(name = "Path")]
     #[var(get, set, hint = TYPE_STRING, hint_string = "24/34:Node3D", usage_flags = [DEFAULT])]
     guides: PhantomVar<LooseArray>,
     /// The layers that obstruct the rope, and that a simulated rope lies on.
@@ -173,6 +178,19 @@ impl Leash {
     #[constant]
     const MODE_ROD: i64 = Mode::Rod as i64;
 
+    /// The rope passes through obstacles.
+    #[constant]
+    const OBSTRUCTION_IGNORE: i64 = Obstruction::Ignore as i64;
+    /// The rope bends round obstacles without friction, and carries its load round them.
+    #[constant]
+    const OBSTRUCTION_WRAP: i64 = Obstruction::Wrap as i64;
+    /// The leash is disposed, with `REASON_OBSTRUCTED`, when an obstacle comes in its way.
+    #[constant]
+    const OBSTRUCTION_BREAK: i64 = Obstruction::Break as i64;
+    /// The most bends on one rope. With none to spare, it passes through the next obstacle.
+    #[constant]
+    const MAX_BENDS: i64 = leash_core::wrap::MAX_BENDS as i64;
+
     /// `dispose()` was called, or the node was freed.
     #[constant]
     const REASON_DISPOSED: i64 = Reason::Disposed as i64;
@@ -212,6 +230,14 @@ impl Leash {
     /// The winch reached its length.
     #[signal]
     fn reel_finished();
+
+    /// The rope made its first bend on `collider`, at `position`. More bends on it are not announced.
+    #[signal]
+    fn wrapped(collider: Option<Gd<Node3D>>, position: Vector3);
+
+    /// The rope's last bend on `collider` went. The collider is null if it has been freed.
+    #[signal]
+    fn unwrapped(collider: Option<Gd<Node3D>>);
 }
 
 impl Leash {

@@ -52,6 +52,9 @@ accessors!(Leash, __godot_Leash_Funcs {
     get_reel_max_force, set_reel_max_force: f64 = Range::Limit,
         |this| this.settings().reel_max_force,
         |this, value| this.tune(|settings| settings.reel_max_force = value);
+    get_obstruction, set_obstruction: i64 = constant::<Obstruction>(),
+        |this| this.tether.borrow().wrapping.obstruction().number(),
+        |this, value| this.tether.borrow_mut().set_obstruction(value);
     get_guides, set_guides: LooseArray = Nodes,
         |this| LooseArray(this.tether.borrow_mut().guides.array().upcast_any_array()),
         |this, value| this.rewire(|tether| tether.guides.set(value));

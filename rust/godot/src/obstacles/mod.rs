@@ -14,6 +14,31 @@ use leash_core::solid::{Bounds, Obstacle, Surroundings};
 use probe::{Hit, Probe};
 use solids::Solids;
 
+/// Ticks for which the caches of a space that no rope looks into are kept.
+const KEPT_TICKS: u32 = 600;
+
+/// The obstacles of every physics space that has ropes in it, each with its idle ticks.
+#[derive(Default)]
+pub struct Spaces(Vec<(SpaceObstacles, u32)>);
+
+impl Spaces {
+    pub fn obstacles(&mut self, space: Rid) -> &mut SpaceObstacles {
+        let index = self.0.iter().position(|(known, _)| known.space == space).unwrap_or_else(|| {
+            self.0.push((SpaceObstacles::new(space), 0));
+            self.0.len() - 1
+        });
+        self.0[index].1 = 0;
+        &mut self.0[index].0
+    }
+
+    pub fn end_tick(&mut self, no_ropes_left: bool) {
+        self.0.retain_mut(|(_, idle)| {
+            *idle += 1;
+            *idle < KEPT_TICKS && !no_ropes_left
+        });
+    }
+}
+
 /// The obstacles of one physics space. Keep it between ticks, for its caches, and query it only
 /// inside the physics tick. It holds engine objects, so drop it before the library unloads.
 pub struct SpaceObstacles {
@@ -71,10 +96,12 @@ impl Surroundings for SpaceObstacles {
     }
 }
 
-fn to_core(vector: Vector3) -> glam::DVec3 {
-    glam::Vec3::from_array(vector.to_array()).as_dvec3()
+/// The core's name for a node.
+pub fn collider_id(node: InstanceId) -> u64 {
+    node.to_i64() as u64
 }
 
-fn to_engine(vector: glam::DVec3) -> Vector3 {
-    Vector3::from_array(vector.as_vec3().to_array())
+/// `None` when it has been freed, or for a body that was made on the server.
+pub fn collider_node(collider: u64) -> Option<Gd<Node3D>> {
+    Gd::try_from_instance_id(InstanceId::try_from_i64(collider as i64)?).ok()
 }

@@ -10,7 +10,7 @@ use leash_core::solid::{Obstacle, ObstacleId};
 
 use super::probe::Hit;
 use super::solids::Solids;
-use super::to_core;
+use crate::convert::to_core;
 
 /// `None` for a shape that is disabled, or that nothing can rest on.
 pub(super) fn place(hit: &Hit, solids: &mut Solids) -> Option<Obstacle> {
@@ -39,8 +39,7 @@ pub(super) fn place(hit: &Hit, solids: &mut Solids) -> Option<Obstacle> {
 /// The server learns of a script's move a tick late, and tie points follow nodes. So the node is
 /// asked, unless the body was made on the server and only carries its name.
 fn body_transform(hit: &Hit, is_own_body: bool) -> Option<Transform3D> {
-    let node = hit.node().and_then(|node| node.try_cast::<Node3D>().ok());
-    match node.filter(|node| is_own_body || node.is_class("CSGShape3D") || node.is_class("GridMap")) {
+    match hit.node().filter(|node| is_own_body || node.is_class("CSGShape3D") || node.is_class("GridMap")) {
         Some(node) => node.is_inside_tree().then(|| node.get_global_transform()),
         None => PhysicsServer3D::singleton().body_get_state(hit.body, BodyState::TRANSFORM).try_to().ok(),
     }

@@ -3,17 +3,20 @@
 use std::collections::HashMap;
 
 use godot::classes::{
-    BoxShape3D, PhysicsDirectSpaceState3D, PhysicsServer3D, PhysicsShapeQueryParameters3D, SoftBody3D,
+    BoxShape3D, PhysicsDirectSpaceState3D, PhysicsServer3D, PhysicsShapeQueryParameters3D, Shape3D,
+    SoftBody3D, SphereShape3D,
 };
 use godot::prelude::*;
 use leash_core::solid::Bounds;
 
-use super::to_engine;
+use super::collider_node;
+use crate::convert::to_godot;
 
 /// Results asked for at once.
 const PAGE: usize = 64;
-/// Boxes come in sizes this factor apart: resizing one makes the engine rebuild it.
-const SIZE_STEP: f64 = 1.25;
+/// Query shapes come in sizes this factor apart: resizing one makes the engine rebuild it.
+const SIZE_STEP: f64 = 1.15;
+const MOST_SHAPES: usize = 1024;
 /// Half extents (m) that both engines handle well.
 const HALF_EXTENTS: (f64, f64) = (0.1, 1e4);
 
@@ -25,9 +28,37 @@ pub(super) struct Hit {
     pub collider: u64,
 }
 
+/// Half extents or a radius, as powers of [`SIZE_STEP`].
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Size {
+    Box([i8; 3]),
+    Sphere(i8),
+}
+
+impl Size {
+    fn to_shape(self) -> Gd<Shape3D> {
+        let metres = |step: i8| SIZE_STEP.powi(step.into());
+        match self {
+            Self::Box(steps) => {
+                let mut shape = BoxShape3D::new_gd();
+                shape.set_size(to_godot(steps.map(metres).into()) * 2.0);
+                shape.upcast()
+            }
+            Self::Sphere(step) => {
+                let mut shape = SphereShape3D::new_gd();
+                shape.set_radius(metres(step) as f32);
+                shape.upcast()
+            }
+        }
+    }
+}
+
 pub(super) struct Probe {
     query: Gd<PhysicsShapeQueryParameters3D>,
-    boxes: HashMap<[i8; 3], Gd<BoxShape3D>>,
+    shapes: HashMap<Size, Gd<Shape3D>>,
+    /// Godot Physics ignores a one-sided triangle that would push the query out backwards, so a box
+    /// can miss a whole mesh in the middle of it. A sphere sees all that face its centre.
+    round: Option<bool>,
     /// The result's keys, made once: `rid`, `shape` and `collider_id`.
     keys: [Variant; 3],
 }
@@ -36,7 +67,8 @@ impl Probe {
     pub fn new() -> Self {
         Self {
             query: PhysicsShapeQueryParameters3D::new_gd(),
-            boxes: HashMap::new(),
+            shapes: HashMap::new(),
+            round: None,
             keys: ["rid", "shape", "collider_id"].map(|key| key.to_variant()),
         }
     }
@@ -50,10 +82,11 @@ impl Probe {
         hits: &mut Vec<Hit>,
     ) {
         hits.clear();
-        if mask == 0 || !to_engine(region.centre()).is_finite() {
+        if mask == 0 || !to_godot(region.centre()).is_finite() {
             return;
         }
-        self.aim(region, mask);
+        let round = *self.round.get_or_insert_with(|| !space.get_class().begins_with("Jolt"));
+        self.aim(region, mask, round);
         // Jolt answers with every triangle of a mesh, so a longer page may never be enough.
         // The bodies on a full page are taken whole, and left out of the next.
         let mut taken_whole: Option<Array<Rid>> = None;
@@ -78,18 +111,20 @@ impl Probe {
         }
     }
 
-    fn aim(&mut self, region: &Bounds, mask: u32) {
-        let steps = region
-            .half_extents()
-            .to_array()
-            .map(|half| half.clamp(HALF_EXTENTS.0, HALF_EXTENTS.1).log(SIZE_STEP).ceil() as i8);
-        let shape = self.boxes.entry(steps).or_insert_with(|| {
-            let mut shape = BoxShape3D::new_gd();
-            shape.set_size(to_engine(steps.map(|step| 2.0 * SIZE_STEP.powi(step.into())).into()));
-            shape
-        });
+    fn aim(&mut self, region: &Bounds, mask: u32, round: bool) {
+        let step = |half: f64| half.clamp(HALF_EXTENTS.0, HALF_EXTENTS.1).log(SIZE_STEP).ceil() as i8;
+        let half_extents = region.half_extents();
+        let size = if round {
+            Size::Sphere(step(half_extents.length()))
+        } else {
+            Size::Box(half_extents.to_array().map(step))
+        };
+        if self.shapes.len() >= MOST_SHAPES {
+            self.shapes.clear();
+        }
+        let shape = self.shapes.entry(size).or_insert_with(|| size.to_shape());
         self.query.set_shape_rid(shape.get_rid());
-        self.query.set_transform(Transform3D::new(Basis::IDENTITY, to_engine(region.centre())));
+        self.query.set_transform(Transform3D::new(Basis::IDENTITY, to_godot(region.centre())));
         self.query.set_collision_mask(mask);
     }
 
@@ -104,8 +139,8 @@ impl Probe {
 }
 
 impl Hit {
-    pub fn node(&self) -> Option<Gd<Object>> {
-        Gd::try_from_instance_id(InstanceId::try_from_i64(self.collider as i64)?).ok()
+    pub fn node(&self) -> Option<Gd<Node3D>> {
+        collider_node(self.collider)
     }
 
     /// A soft body has no shapes, and asking for them is an error.

@@ -6,7 +6,7 @@ use godot::classes::physics_server_3d::ShapeType;
 use godot::prelude::*;
 use leash_core::solid::Solid;
 
-use super::to_core;
+use crate::convert::to_core;
 
 /// A shape's definition, kept so that a change can be noticed.
 pub(super) struct ShapeData {

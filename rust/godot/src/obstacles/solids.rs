@@ -17,7 +17,7 @@ const POINTS_A_TICK: u64 = 64;
 /// A resource does say. It is read again this many times less often, for changes made on the server.
 const WATCHED_PATIENCE: u64 = 60;
 /// Ticks for which an unused solid is kept.
-const KEPT_TICKS: u64 = 600;
+const KEPT_TICKS: u64 = super::KEPT_TICKS as u64;
 
 #[derive(Default)]
 pub(super) struct Solids {

@@ -4,6 +4,7 @@ mod fastening;
 mod guides;
 mod lifetime;
 mod tie;
+mod wrapping;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -14,11 +15,13 @@ use leash_core::body::Response;
 use leash_core::grapple::Release;
 use leash_core::rope::{Reason, Rope};
 use leash_core::scene::{path_length, unit_pull};
+use leash_core::wrap::Bend;
 
 pub use fastening::Fastening;
 pub use guides::Guides;
 pub use lifetime::{dispose, enter_tree, exit_tree, hold_off, settle, snap, watch};
 pub use tie::retie;
+pub use wrapping::{Wrapping, meet_obstacles};
 
 use crate::drawing::RopeDrawing;
 use crate::hub::{signals, sites::SharedSite, sites::Site};
@@ -36,6 +39,7 @@ pub struct Tether {
     pub rope: Rope,
     pub ends: [Fastening; 2],
     pub guides: Guides,
+    pub wrapping: Wrapping,
     pub drawing: Box<RopeDrawing>,
     pub enabled: bool,
     pub collision_mask: u32,
@@ -94,6 +98,7 @@ impl Tether {
             rope: Rope::default(),
             ends: Default::default(),
             guides: Guides::default(),
+            wrapping: Wrapping::default(),
             drawing: Box::default(),
             enabled: true,
             collision_mask: 1,
@@ -137,6 +142,12 @@ impl Tether {
         [a].into_iter().chain(&mut self.guides.fastenings).chain([b])
     }
 
+    /// The bends that follow the fastening with this index.
+    pub fn bends_on(&self, leg: usize) -> impl Iterator<Item = &Bend> {
+        let exists = leg <= self.guides.fastenings.len();
+        self.wrapping.bends().iter().filter(move |bend| exists && bend.leg == leg)
+    }
+
     /// The corners of the load's path as they are now, each with the object that carries it.
     /// Empty unless both ends have a place.
     pub fn corners(&self) -> Vec<(DVec3, Option<InstanceId>)> {
@@ -144,7 +155,12 @@ impl Tether {
             return Vec::new();
         }
         let object = |fastening: &Fastening| fastening.site.as_ref().map(|site| site.id);
-        self.fastenings().filter_map(|fastening| Some((fastening.position()?, object(fastening)))).collect()
+        let mut corners = Vec::new();
+        for (leg, fastening) in self.fastenings().enumerate() {
+            corners.extend(fastening.position().map(|position| (position, object(fastening))));
+            corners.extend(self.bends_on(leg).map(|bend| self.wrapping.corner(bend)));
+        }
+        corners
     }
 
     pub fn path(&self) -> Vec<DVec3> {
@@ -187,7 +203,10 @@ impl Tether {
             };
             fastening.site.as_ref().is_some_and(|own| own.id == site.id) && response != Response::Anchor
         };
-        self.enabled && matches!(self.status, Status::Tied | Status::HeldOff) && self.fastenings().any(moves)
+        let bends = |own: &SharedSite| own.id == site.id && site.traits.get().response != Response::Anchor;
+        self.enabled
+            && matches!(self.status, Status::Tied | Status::HeldOff)
+            && (self.fastenings().any(moves) || self.wrapping.sites().any(bends))
     }
 
     /// The length that it has, or is on its way down to.
@@ -205,6 +224,7 @@ impl Tether {
     pub fn forget_motion(&mut self) {
         self.stir();
         self.rope.forget_motion();
+        self.forget_bends();
         for fastening in self.fastenings_mut() {
             fastening.last_position = None;
             fastening.site.iter().for_each(|site| site.carrier.borrow_mut().forget_motion());
@@ -214,6 +234,7 @@ impl Tether {
     /// Stops the force at once, and wakes what it held.
     fn let_go(&mut self) {
         self.stir();
+        self.wrapping.sites().for_each(|site| site.carrier.borrow_mut().wake());
         for fastening in self.fastenings_mut() {
             fastening.last_position = None;
             fastening.site.iter().for_each(|site| site.carrier.borrow_mut().wake());
@@ -237,12 +258,17 @@ impl Tether {
     /// Swaps the ends, and leaves the path as it is.
     pub fn reverse(&mut self) {
         self.ends.reverse();
+        self.wrapping.reverse(self.guides.fastenings.len());
         let guides = self.guides.nodes();
         self.guides.set(guides.into_iter().rev().map(Some));
     }
 
     /// Moves an end, which takes end B out of any hand.
     pub fn fasten(&mut self, end: usize, node: NodeRef, offset: Vector3) {
+        // An end that is tied off from the hand takes the rope with it. Any other jumps.
+        if self.ends[end].hand.is_none() {
+            self.forget_bends();
+        }
         self.ends[end].fasten(node, offset);
         if end == B {
             lifetime::leave_holder(self, Release::Input);

@@ -25,7 +25,9 @@ pub fn retie(shared: &SharedTether) {
         return;
     }
     tether.let_go();
-    let (old_sites, old_listed) = (std::mem::take(&mut tether.sites), std::mem::take(&mut tether.listed));
+    let (mut old_sites, old_listed) = (std::mem::take(&mut tether.sites), std::mem::take(&mut tether.listed));
+    let under_bends: Vec<_> = tether.wrapping.take_sites().collect();
+    old_sites.extend(missing_from(&old_sites, &under_bends).cloned().collect::<Vec<_>>());
     if tether.disposed.is_none() {
         join_sites(&mut tether, shared);
     } else {
@@ -115,6 +117,9 @@ fn update_status(tether: &mut Tether) {
         signals::defer(move || warn_if_looped(node));
     }
     tether.status = status;
+    if matches!(status, Status::Loose | Status::Looped) && tether.in_tree && tether.disposed.is_none() {
+        tether.forget_bends();
+    }
     if !tether.pulls() {
         tether.go_limp();
     }

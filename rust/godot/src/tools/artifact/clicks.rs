@@ -177,6 +177,7 @@ fn reach(shared: &SharedTether) {
     let (span, length) = (tether.span(), tether.own_length());
     tether.rope.reach(span, length);
     tether.rope.forget_motion();
+    tether.wrapping.must_reach = true;
 }
 
 /// The scene's state, then those of the scenes that it inherits from.

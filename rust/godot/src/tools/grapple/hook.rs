@@ -5,6 +5,7 @@ use godot::prelude::*;
 use leash_core::body::{Kind, Response};
 use leash_core::grapple::{Release, assist_order};
 use leash_core::rope::Reason;
+use leash_core::wrap::Obstruction;
 
 use super::{LeashGrapple, Rules};
 use crate::bodies::Movable;
@@ -119,6 +120,8 @@ impl Hook {
         tether.ends[B].drawn_at = self.tool.muzzle().into();
         tether.drawing.set_style(self.rules.style.clone());
         tether.collision_mask = self.tool.layers;
+        let wraps = self.rules.wraps && !self.rules.needs_sight;
+        tether.set_obstruction(if wraps { Obstruction::Wrap } else { Obstruction::Ignore });
         let (mode, span) = (self.rules.mode.rope_mode(), tether.span());
         let settings = &mut tether.rope.settings;
         // A slack tether that turns rigid must not throw the player out to its old length.

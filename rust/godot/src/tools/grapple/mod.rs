@@ -84,6 +84,10 @@ pub struct LeashGrapple {
     #[export]
     #[var(get, set)]
     disconnect_on_los_break: PhantomVar<bool>,
+    /// Whether the tether bends round what comes in its way. Unused with `disconnect_on_los_break`.
+    #[export]
+    #[var(get, set)]
+    wrap_around_corners: PhantomVar<bool>,
     /// How the tether looks. With none, it is the default rope.
     #[export]
     #[var(get, set)]
@@ -124,12 +128,21 @@ struct Rules {
     mode: GrappleMode,
     top_speed: f64,
     needs_sight: bool,
+    wraps: bool,
 }
 
 impl Default for Rules {
     fn default() -> Self {
         let (group, mode) = ("grappling_node".into(), GrappleMode::default());
-        Self { group, style: None, assist_angle: 0.0, mode, top_speed: f64::INFINITY, needs_sight: false }
+        Self {
+            group,
+            style: None,
+            assist_angle: 0.0,
+            mode,
+            top_speed: f64::INFINITY,
+            needs_sight: false,
+            wraps: false,
+        }
     }
 }
 
@@ -261,6 +274,8 @@ accessors!(LeashGrapple, __godot_LeashGrapple_Funcs {
         |this| this.rules.top_speed, |this, value| this.rules.top_speed = value;
     get_disconnect_on_los_break, set_disconnect_on_los_break: bool = Anything,
         |this| this.rules.needs_sight, |this, value| { this.rules.needs_sight = value; this.rehand() };
+    get_wrap_around_corners, set_wrap_around_corners: bool = Anything,
+        |this| this.rules.wraps, |this, value| { this.rules.wraps = value; this.rehand() };
     get_fire_action, set_fire_action: StringName = Anything,
         |this| this.tool.buttons.action(FIRE), |this, value| this.tool.buttons.set_action(FIRE, value);
 });
