@@ -25,10 +25,12 @@ func test_a_hanging_character_reads_its_weight():
 	for index in leashes.size():
 		var leash: Leash = leashes[index]
 		within(leash.get_tension(), WEIGHT, 0.02, "case %d" % index)
-		near(leash.node_b.position.y, heights[index], 0.02 if index == 4 else 1e-4, "case %d" % index)
 		below(leash.node_b.velocity.length(), 0.05, "case %d" % index)
-		if leash.inextensible:
+		if leash.node_a is RigidBody3D and not leash.inextensible:
+			within(stretch(leash), WEIGHT / 400.0, 0.02, "it bobs on a spring")
+		else:
 			near(stretch(leash), 0.0, 1e-3)
+			near(leash.node_b.position.y, heights[index], 1e-4, "case %d" % index)
 
 
 func test_a_swing_keeps_its_energy_and_reads_three_weights_at_the_bottom():

@@ -11,14 +11,16 @@ func test_a_walker_stays_within_its_leash_and_comes_back_to_the_floor():
 	for height in [0.1, 1.0, 3.0, 4.4, 4.8]:
 		for jumps in [false, true]:
 			for start in [0.1, 1.3]:
-				var at := lane()
+				var at := lane(9.5)
 				var player := walker(at + Vector3(start * (0.5 if height > 4.5 else 1.0), FEET, 0))
 				player.wish = OUTWARD
 				player.jumps = jumps
 				player.resets_in_air = true
 				var leash := rope(anchor(at + Vector3(0, height, 0)), player, 4.0)
 				var label := "tied at %s m, jumping %s" % [height, jumps]
-				cases.append({player = player, leash = leash, label = label, air = 0, longest = 0, far = 0.0})
+				cases.append(
+					{player = player, leash = leash, label = label, air = 0, longest = 0, far = 0.0}
+				)
 	for _tick in 60 * 8:
 		await ticks(1)
 		for it in cases:
@@ -27,7 +29,9 @@ func test_a_walker_stays_within_its_leash_and_comes_back_to_the_floor():
 			it.far = maxf(it.far, it.leash.get_span() if is_instance_valid(it.leash) else INF)
 	for it in cases:
 		near(it.far, 4.0, 0.05, it.label)
-		below(it.longest / 60.0, 2.0 if it.player.jumps else 0.1, "time in the air, " + it.label)
+		# A jump at the end of the rope becomes a swing, which is over within a pendulum's period.
+		var period := TAU * sqrt(4.0 / G)
+		below(it.longest / 60.0, period if it.player.jumps else 0.1, "time in the air, " + it.label)
 
 
 func test_a_walker_drags_light_crates_at_full_speed():
@@ -39,13 +43,17 @@ func test_a_walker_drags_light_crates_at_full_speed():
 			var player := walker(at + Vector3(2, FEET, 0))
 			player.wish = OUTWARD
 			pairs.append([player, crate(at + Vector3(0, 0.25, 0), mass, 0.5)])
+			# A tumbling crate jerks an inextensible rope beyond the walker's strength.
+			pairs[-1][1].lock_rotation = not settings.is_empty()
 			rope(pairs[-1][1], player, 4.0, settings)
 	await seconds(4.0)
 	var starts := pairs.map(func(pair): return [pair[0].position.x, pair[1].position.x])
 	await seconds(10.0)
 	for index in pairs.size():
 		for who in 2:
-			above((pairs[index][who].position.x - starts[index][who]) / 10.0, 4.9, "case %d" % index)
+			above(
+				(pairs[index][who].position.x - starts[index][who]) / 10.0, 4.9, "case %d" % index
+			)
 
 
 func test_a_heavy_crate_stops_a_walker_without_a_snap():

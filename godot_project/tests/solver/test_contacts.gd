@@ -61,7 +61,9 @@ func test_a_light_body_on_a_heavy_dynamic_one_holds_a_load():
 func truck(at: Vector3) -> VehicleBody3D:
 	var vehicle := add_box(VehicleBody3D.new(), Vector3(1.8, 0.6, 4))
 	vehicle.mass = 1200.0
-	for corner in [Vector3(1, 0, 1.4), Vector3(-1, 0, 1.4), Vector3(1, 0, -1.4), Vector3(-1, 0, -1.4)]:
+	for corner in [
+		Vector3(1, 0, 1.4), Vector3(-1, 0, 1.4), Vector3(1, 0, -1.4), Vector3(-1, 0, -1.4)
+	]:
 		var wheel := VehicleWheel3D.new()
 		wheel.use_as_traction = true
 		wheel.suspension_stiffness = 50.0
@@ -75,7 +77,9 @@ func test_one_vehicle_tows_another():
 	ground()
 	var towing := truck(Vector3(0, 0, 8))
 	var towed := truck(Vector3.ZERO)
-	var leash := cable(towing, towed, 5.0, {offset_a = Vector3(0, 0, -2), offset_b = Vector3(0, 0, 2)})
+	var leash := cable(
+		towing, towed, 5.0, {offset_a = Vector3(0, 0, -2), offset_b = Vector3(0, 0, 2)}
+	)
 	await seconds(1.0)
 	towing.engine_force = 1000.0
 	var worst := await stretches(leash, 0.0, 6.0, func(): pass)

@@ -8,7 +8,9 @@ func test_two_ropes_too_short_for_their_span_stay_finite_and_still():
 		var at := lane()
 		var load := ball(at + Vector3(0.3, 0, 0), 10.0)
 		settings.break_force = 0.0
-		cases.append([-3, 3].map(func(x): return rope(anchor(at + Vector3(x, 0, 0)), load, 2.0, settings)))
+		cases.append(
+			[-3, 3].map(func(x): return rope(anchor(at + Vector3(x, 0, 0)), load, 2.0, settings))
+		)
 		load.can_sleep = false
 	await seconds(4.0)
 	for _tick in 60:
@@ -26,7 +28,11 @@ func test_reset_after_a_teleport_adds_no_speed():
 			var twins := []
 			for _twin in 2:
 				var at := lane()
-				var bob: Node3D = walker(at + Vector3(3, -4, 0)) if character else ball(at + Vector3(3, -4, 0), 10.0)
+				var bob: Node3D = (
+					walker(at + Vector3(3, -4, 0))
+					if character
+					else ball(at + Vector3(3, -4, 0), 10.0)
+				)
 				twins.append(rope(anchor(at), bob, 5.0, {inextensible = inextensible}))
 			cases.append(twins)
 	await seconds(0.7)
@@ -80,7 +86,8 @@ func total_energy(bodies: Array) -> float:
 
 
 func random_scene(random: RandomNumberGenerator, at: Vector3) -> Array:
-	var point := func(size): return Vector3(random.randf() - 0.5, random.randf() - 0.5, random.randf() - 0.5) * size
+	var point := func(size):
+		return Vector3(random.randf() - 0.5, random.randf() - 0.5, random.randf() - 0.5) * size
 	var nodes: Array = [anchor(at)]
 	var tie := func(a, b):
 		var settings := {offset_a = point.call(0.5), offset_b = point.call(0.5), break_force = 0.0}
@@ -90,7 +97,9 @@ func random_scene(random: RandomNumberGenerator, at: Vector3) -> Array:
 		leash.max_length = leash.get_span() * random.randf_range(1.0, 1.2)
 	for _index in random.randi_range(2, 7):
 		var parent: Node3D = nodes[random.randi() % nodes.size()]
-		var body := undamped(crate(parent.position + point.call(3.0), 0.05 * pow(4000.0, random.randf()), 0.5))
+		var body := undamped(
+			crate(parent.position + point.call(3.0), 0.05 * pow(4000.0, random.randf()), 0.5)
+		)
 		body.position.y = maxf(body.position.y, 0.5)
 		body.inertia = Vector3.ONE * body.mass / 24.0
 		body.center_of_mass_mode = RigidBody3D.CENTER_OF_MASS_MODE_CUSTOM
@@ -110,7 +119,9 @@ func test_random_scenes_gain_no_energy():
 	ground()
 	var random := RandomNumberGenerator.new()
 	random.seed = 20
-	var scenes := range(24).map(func(index): return random_scene(random, Vector3(index % 2, 3, index)))
+	var scenes := range(24).map(
+		func(index): return random_scene(random, Vector3(index % 2, 3, index))
+	)
 	var starts := scenes.map(total_energy)
 	var gains := scenes.map(func(_scene): return 0.0)
 	for _tick in 120:

@@ -67,7 +67,12 @@ func test_a_rod_pushes():
 	for settings in [{inextensible = true}, {}]:
 		var top := ball(lane() + Vector3(0, 2, 0), 5.0)
 		top.linear_damp = 1.0
-		var leash := rope(anchor(top.position - Vector3(0, 2, 0)), top, 2.0, settings.merged({mode = Leash.MODE_ROD}))
+		var leash := rope(
+			anchor(top.position - Vector3(0, 2, 0)),
+			top,
+			2.0,
+			settings.merged({mode = Leash.MODE_ROD})
+		)
 		await seconds(3.0)
 		within(leash.get_tension(), -5.0 * G, 0.01)
 		near(stretch(leash), 0.0 if settings else -5.0 * G / 400.0, 1e-3)
@@ -88,7 +93,9 @@ func test_a_platform_on_four_ropes_hangs_level_and_still():
 	platform.mass = 200.0
 	platform.can_sleep = false
 	var leashes := []
-	for corner in [Vector3(1.5, 0, 1), Vector3(-1.5, 0, 1), Vector3(1.5, 0, -1), Vector3(-1.5, 0, -1)]:
+	for corner in [
+		Vector3(1.5, 0, 1), Vector3(-1.5, 0, 1), Vector3(1.5, 0, -1), Vector3(-1.5, 0, -1)
+	]:
 		leashes.append(cable(anchor(corner + Vector3(0, 3, 0)), platform, 3.0, {offset_b = corner}))
 	await seconds(5.0)
 	near(platform.basis.y, Vector3.UP, 1e-4)
@@ -110,7 +117,9 @@ func test_a_chain_with_a_heavy_end_does_not_stretch():
 	for _tick in 600:
 		await ticks(1)
 		for index in 2:
-			var total: float = chains[index].reduce(func(sum, leash): return sum + maxf(stretch(leash), 0.0), 0.0)
+			var total: float = chains[index].reduce(
+				func(sum, leash): return sum + maxf(stretch(leash), 0.0), 0.0
+			)
 			worst[index] = maxf(worst[index], total)
 	below(worst[0], 1e-3, "100 to 1")
 	below(worst[1], 1e-3, "1000 to 1")

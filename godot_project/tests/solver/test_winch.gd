@@ -31,7 +31,9 @@ func test_it_stalls_at_reel_max_force_and_holds():
 	for inextensible in [true, false]:
 		leashes.append(hanging(100.0, 10.0, {reel_max_force = 500.0, inextensible = inextensible}))
 	var at := lane()
-	leashes.append(cable(anchor(at), walker(at + Vector3(0, -10, 0)), 10.0, {reel_max_force = 500.0}))
+	leashes.append(
+		cable(anchor(at), walker(at + Vector3(0, -10, 0)), 10.0, {reel_max_force = 500.0})
+	)
 	await ticks(5)
 	var heights := leashes.map(func(leash): return leash.node_b.position.y)
 	for leash in leashes:
@@ -61,7 +63,9 @@ func test_its_own_start_and_stop_never_snap_the_rope():
 	leashes[-1].reel_to(3.0, 2.0)
 	await seconds(12.0)
 	for index in leashes.size():
-		check(is_instance_valid(leashes[index]) and not leashes[index].is_reeling(), "case %d" % index)
+		check(
+			is_instance_valid(leashes[index]) and not leashes[index].is_reeling(), "case %d" % index
+		)
 	near(resting.position.y, 3.0, 0.01)
 
 

@@ -131,6 +131,14 @@ func use_tick_rate(hertz: int) -> void:
 	await ticks(1)
 
 
+## Frees the node now, or at the end of the frame.
+func destroy(node: Node, now: bool) -> void:
+	if now:
+		node.free()
+	else:
+		node.queue_free()
+
+
 ## Frees everything built so far.
 func clear() -> void:
 	for child in get_children():

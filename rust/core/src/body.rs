@@ -129,8 +129,11 @@ pub struct Memory {
     pub(crate) position: Option<DVec3>,
     /// A character's velocity as last tick left it, or the one predicted for a pulled dynamic body.
     pub(crate) velocity: Option<DVec3>,
-    /// The last two estimates of the acceleration that the engine does not report, newest first.
-    pub(crate) unseen: [DVec3; 2],
+    /// The spin predicted for a pulled dynamic body.
+    pub(crate) spin: DVec3,
+    /// The last two estimates of the linear and the angular acceleration that the engine does not
+    /// report, newest first.
+    pub(crate) unseen: [[DVec3; 2]; 2],
     /// Length of last tick, in seconds.
     pub(crate) dt: f64,
     /// The normal of what stopped the rope from moving a character.

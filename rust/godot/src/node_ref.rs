@@ -5,34 +5,38 @@ use godot::obj::Inherits;
 use godot::prelude::*;
 
 #[derive(Debug)]
-pub struct NodeRef<T: GodotClass = Node3D>(Option<Gd<T>>);
+pub struct NodeRef<T: GodotClass = Node3D> {
+    node: Option<Gd<T>>,
+    id: Option<InstanceId>,
+}
 
 impl<T: GodotClass> Default for NodeRef<T> {
     fn default() -> Self {
-        Self(None)
+        Self { node: None, id: None }
     }
 }
 
 impl<T: GodotClass> Clone for NodeRef<T> {
     fn clone(&self) -> Self {
-        Self(self.0.clone())
+        // Cloning a freed node panics.
+        Self { node: self.node.as_ref().filter(|node| node.is_instance_valid()).cloned(), id: self.id }
     }
 }
 
 impl<T: GodotClass> From<Option<Gd<T>>> for NodeRef<T> {
     fn from(node: Option<Gd<T>>) -> Self {
-        Self(node)
+        Self { id: node.as_ref().map(Gd::instance_id_unchecked), node }
     }
 }
 
 impl<T: Inherits<Node>> NodeRef<T> {
     pub fn to(node: &Gd<T>) -> Self {
-        Self(Some(node.clone()))
+        Some(node.clone()).into()
     }
 
     /// The node, unless it is unset or freed.
     pub fn get(&self) -> Option<&Gd<T>> {
-        self.0.as_ref().filter(|node| node.is_instance_valid())
+        self.node.as_ref().filter(|node| node.is_instance_valid())
     }
 
     pub fn cloned(&self) -> Option<Gd<T>> {
@@ -45,11 +49,11 @@ impl<T: Inherits<Node>> NodeRef<T> {
 
     /// True for a freed node too.
     pub fn is_set(&self) -> bool {
-        self.0.is_some()
+        self.id.is_some()
     }
 
     pub fn id(&self) -> Option<InstanceId> {
-        self.0.as_ref().map(Gd::instance_id_unchecked)
+        self.id
     }
 }
 

@@ -7,15 +7,19 @@ const START_TIME: f64 = 0.15;
 /// m/s². Braking, and starting to pay out, stay under gravity so that a hanging load keeps the
 /// rope taut and is not thrown up to fall back into it.
 const GENTLE_ACCELERATION: f64 = 6.0;
-/// A fast winch, such as a grapple's, brakes harder rather than for longer than this (s).
+/// A fast, unbreakable winch, such as a grapple's, brakes harder rather than for longer than this (s).
 const LONGEST_BRAKING: f64 = 0.4;
 /// m/s². The least braking, for a rope loaded almost to breaking.
-const LEAST_ACCELERATION: f64 = 0.2;
+const LEAST_ACCELERATION: f64 = 0.1;
 const EARTH_GRAVITY: f64 = 9.8;
 /// The winch starts at no more than this share of the breaking force. While its load does not
 /// move, the share grows by [`STRAIN_RATE`] a second: only a winch that is stuck snaps its rope.
 const STARTING_SHARE: f64 = 0.9;
 const STRAIN_RATE: f64 = 0.2;
+/// The load is weighed over this long (s), in ticks when the winch accelerates by less than this
+/// many g.
+const WEIGHING_TIME: f64 = 0.5;
+const TELLING_LIFT: f64 = 0.8;
 /// m/s. Slower than this, the winch is stuck.
 const STUCK_SPEED: f64 = 1e-3;
 
@@ -27,7 +31,7 @@ pub struct Winch {
     pub speed: f64,
     /// The speed (m/s) at which it ran last tick.
     pub present_speed: f64,
-    /// The tension (N) when it started, which tells the load's weight.
+    /// The tension (N) that its load gives at a steady speed, as far as it is known.
     pub start_tension: f64,
     /// Seconds spent stuck.
     pub stuck_time: f64,
@@ -46,10 +50,13 @@ impl Winch {
         if self.speed.is_infinite() {
             return remaining;
         }
-        // A weight W braked at `a` pulls W (1 + a/g); use half of what the rope has to spare.
+        // A weight W braked at `a` pulls W (1 + a/g); use under half of what the rope has to spare.
+        // A spring overshoots, and turning from starting to braking can make that four times as much.
         let spare = settings.strength() / self.start_tension.max(1e-9) - 1.0;
-        let gentle = GENTLE_ACCELERATION.max(self.speed / LONGEST_BRAKING);
-        let braking = gentle.min(0.4 * EARTH_GRAVITY * spare).max(LEAST_ACCELERATION);
+        let hurry = if settings.strength().is_finite() { 0.0 } else { self.speed / LONGEST_BRAKING };
+        let gentle = GENTLE_ACCELERATION.max(hurry);
+        let share = if settings.inextensible { 0.4 } else { 0.15 };
+        let braking = gentle.min(share * EARTH_GRAVITY * spare).max(LEAST_ACCELERATION);
         let starting = if remaining < 0.0 { gentle.max(self.speed / START_TIME) } else { braking };
         // The speed from which steps of `braking · dt` stop exactly at the goal.
         let half_step = 0.5 * braking * dt;
@@ -64,8 +71,14 @@ impl Winch {
         settings.reel_max_force.min(share * settings.strength())
     }
 
-    /// Notes that the length changed by `change` (m). Returns whether the goal is reached.
-    pub(crate) fn advance(&mut self, settings: &mut Settings, change: f64, dt: f64) -> bool {
+    /// Notes that the length changed by `change` (m) under `tension` (N). Returns whether the goal
+    /// is reached.
+    pub(crate) fn advance(&mut self, settings: &mut Settings, change: f64, tension: f64, dt: f64) -> bool {
+        let lifting = (change.abs() / dt - self.present_speed) / dt * -change.signum() / EARTH_GRAVITY;
+        if tension > 0.0 && lifting.abs() < TELLING_LIFT {
+            let share = if self.start_tension > 0.0 { (dt / WEIGHING_TIME).min(1.0) } else { 1.0 };
+            self.start_tension += share * (tension / (1.0 + lifting) - self.start_tension);
+        }
         self.present_speed = change.abs() / dt;
         if self.present_speed < STUCK_SPEED.min(0.5 * self.speed) {
             self.stuck_time += dt;

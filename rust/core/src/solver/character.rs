@@ -162,7 +162,7 @@ impl Group<'_> {
             - pivot.travel / self.dt;
         let weight = -body.mass * body.gravity.dot(rope);
         let mut whirl =
-            body.mass * velocity.reject_from_normalized(rope).length_squared() / span.max(WALL_REACH);
+            body.mass * (velocity - rope * velocity.dot(rope)).length_squared() / span.max(WALL_REACH);
         // Over a floor in reach, its speed is a run and a jump: effort, not a swing.
         let strength = body.character.pull_strength;
         if whirl > strength && self.floor_is_in_reach(number, rope, span) {

@@ -8,21 +8,23 @@ use super::Group;
 use super::plan::Role;
 use super::system::Twist;
 
-const MOST_PASSES: usize = 8;
 /// The passes stop when the curvature moves less (m), and the forces by less than this share.
-const SETTLED_CURVE: f64 = 2e-7;
+const SETTLED_CURVE: f64 = 1e-6;
 const SETTLED_FORCE: f64 = 1e-3;
-/// m. If the curvature still moves more, the passes diverge and the tick is redone calmly.
-const DIVERGING_CURVE: f64 = 2e-3;
-const CALM_PASSES: usize = 3;
+/// Each manner with its most passes, and how far (m) the curvature may still move after them
+/// before the tick is redone in the next manner.
+const MANNERS: [(Manner, usize, f64); 3] =
+    [(Manner::Exact, 10, 1e-4), (Manner::Damped, 12, 2e-3), (Manner::Linear, 3, f64::INFINITY)];
 
 /// How the passes treat what is not linear.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Manner {
     /// Keeps energy.
     Exact,
-    /// Ignores curvature and damps sideways motion: loses energy, but cannot diverge.
-    Calm,
+    /// Damps sideways motion: loses energy, but tames a whip.
+    Damped,
+    /// Ignores curvature as well: stretches for a tick, but cannot diverge.
+    Linear,
 }
 
 /// What the last pass changed.
@@ -42,8 +44,10 @@ impl Group<'_> {
                 ((plan.span_after - plan.span_before).abs() + plan.followed - plan.reel.min(0.0)) / self.dt
             });
             let separation = separation.fold(0.0, f64::max);
-            if self.run_passes(Manner::Exact, MOST_PASSES, separation) > DIVERGING_CURVE {
-                self.run_passes(Manner::Calm, CALM_PASSES, separation);
+            for (manner, passes, acceptable) in MANNERS {
+                if self.run_passes(manner, passes, separation) <= acceptable {
+                    break;
+                }
             }
             self.write_forces();
         }
@@ -118,7 +122,7 @@ impl Group<'_> {
             change.forces |= plan.roles.walker && differs(plan.pulls[0], pulls[0]);
             plan.pulls = pulls;
             plan.peak = plan.peak.max(pulls[0] + pulls[1]);
-            if manner == Manner::Exact {
+            if manner != Manner::Linear {
                 let curve = span_after - linear_span;
                 let length = self.scene.links[link].rope.settings.max_length + plan.reel.min(0.0);
                 // A rope that stays slack does not care how its ends curve.

@@ -163,7 +163,7 @@ impl Group<'_> {
         plan.reel = law::achieved_reel(plan);
         let settings = &mut link.rope.settings;
         settings.max_length += plan.reel;
-        if winch.advance(settings, plan.reel, self.dt) {
+        if winch.advance(settings, plan.reel, plan.tension, self.dt) {
             link.rope.winch = None;
             link.events.reel_finished = true;
         }
@@ -173,6 +173,7 @@ impl Group<'_> {
         for &index in self.bodies {
             let (body, motion) = (&mut self.scene.bodies[index], &self.work.motions[index]);
             body.memory.dt = self.dt;
+            body.memory.spin = motion.next.angular;
             body.memory.position = Some(body.position + body.outcome.shift);
             body.memory.velocity = match body.kind {
                 Kind::Dynamic => motion.solved.then_some(motion.next.linear),

@@ -9,7 +9,7 @@ use super::system::Twist;
 use super::{Group, rounding_at};
 use crate::body::{Body, Kind, Outcome};
 
-/// m/s². The most unreported acceleration that is believed: 100 g.
+/// m/s² or rad/s². The most unreported acceleration that is believed.
 const MOST_UNSEEN: f64 = 1000.0;
 
 /// A body during the solve.
@@ -82,29 +82,32 @@ fn free_velocity(body: &mut Body, dt: f64) -> Twist {
     let rigid = &body.rigid;
     let kept = |damp: f64| (1.0 - damp * dt).max(0.0);
     let linear = body.velocity * kept(rigid.linear_damp)
-        + (body.gravity + unseen + rigid.inverse_mass * rigid.force) * dt;
+        + (body.gravity + unseen.linear + rigid.inverse_mass * rigid.force) * dt;
     Twist {
         linear: DVec3::select(rigid.inverse_mass.cmpgt(DVec3::ZERO), linear, DVec3::ZERO),
-        angular: rigid.spin * kept(rigid.angular_damp) + rigid.inverse_inertia * rigid.torque * dt,
+        angular: rigid.spin * kept(rigid.angular_damp)
+            + (unseen.angular + rigid.inverse_inertia * rigid.torque) * dt,
     }
 }
 
 /// The engine does not report `apply_force` or its joints' forces, so they are inferred from how
 /// far last tick's prediction missed. Only what two ticks agree on counts, which leaves out knocks.
-fn unseen_acceleration(body: &mut Body) -> DVec3 {
+fn unseen_acceleration(body: &mut Body) -> Twist {
     let memory = &mut body.memory;
     let (Some(position), Some(expected)) = (memory.position, memory.velocity) else {
-        memory.unseen = [DVec3::ZERO; 2];
-        return DVec3::ZERO;
+        memory.unseen = Default::default();
+        return Twist::default();
     };
     // A script may have changed the velocity since the engine's step; the position tells what it was.
     let by_position = (body.position - position) / memory.dt;
     let untouched =
         by_position.distance(body.velocity) * memory.dt <= 4.0 * rounding_at(body.position) + 1e-7;
     let actual = if untouched { body.velocity } else { by_position };
-    let estimate = agreed(memory.unseen) + (actual - expected) / memory.dt;
-    memory.unseen = [estimate.clamp_length_max(MOST_UNSEEN), memory.unseen[0]];
-    agreed(memory.unseen)
+    for (estimates, miss) in memory.unseen.iter_mut().zip([actual - expected, body.rigid.spin - memory.spin])
+    {
+        *estimates = [(agreed(*estimates) + miss / memory.dt).clamp_length_max(MOST_UNSEEN), estimates[0]];
+    }
+    Twist { linear: agreed(memory.unseen[0]), angular: agreed(memory.unseen[1]) }
 }
 
 /// On each axis, the smaller of the two if they point the same way, else nothing.

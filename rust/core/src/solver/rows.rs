@@ -187,7 +187,7 @@ impl Group<'_> {
         if tension <= 0.0 {
             return;
         }
-        let calm = manner == Manner::Calm
+        let calm = manner != Manner::Exact
             || law::is_strained(&self.scene.links[link].rope.settings, plan, self.mass);
         for index in 0..self.knots(link).len() {
             let knots = self.knots(link);

@@ -86,15 +86,11 @@ impl Tool {
         self.last_hit = hit;
     }
 
-    fn equip(&mut self, equipped: bool) {
-        self.equipped = equipped;
-        self.buttons.listen(equipped);
-    }
-
     /// Call with the tool's node free to be called, as a script may run.
     fn drop_all_if_unequipped(&self) {
-        if !self.equipped {
-            self.held().iter().for_each(|held| tether::dispose(held, Reason::Unequipped));
+        for held in self.held().iter().filter(|_| !self.equipped) {
+            tether::dispose(held, Reason::Unequipped);
+            signals::flush();
         }
     }
 
@@ -157,12 +153,36 @@ macro_rules! tool_accessors {
                 |this| this.tool.aim_mode.number(), |this, value| this.tool.aim_mode = value;
             get_max_range, set_max_range: f64 = Range::NonNegative,
                 |this| this.tool.max_range, |this, value| this.tool.max_range = value;
-            get_equipped, set_equipped: bool = Anything,
-                |this| this.tool.equipped,
-                |this, value| { this.tool.equip(value); this.reentrantly(Tool::drop_all_if_unequipped) };
         });
 
+        // Setters are given their node bound, and this one has signals to send.
+        #[godot_api(secondary)]
         impl $class {
+            #[func]
+            fn get_equipped(&self) -> bool {
+                self.tool.equipped
+            }
+
+            #[func(gd_self, rename = set_equipped)]
+            fn equip_and_announce(mut this: Gd<Self>, equipped: bool) {
+                this.bind_mut().set_equipped(equipped);
+                let tool = this.bind().tool();
+                tool.drop_all_if_unequipped();
+            }
+        }
+
+        #[allow(non_upper_case_globals)]
+        impl $names {
+            pub const get_equipped: &str = "get_equipped";
+            pub const set_equipped: &str = "set_equipped";
+        }
+
+        impl $class {
+            fn set_equipped(&mut self, equipped: bool) {
+                self.tool.equipped = equipped;
+                self.tool.buttons.listen(equipped);
+            }
+
             pub fn tool(&self) -> Tool {
                 self.tool.clone()
             }

@@ -14,7 +14,12 @@ pub fn tests(project: &Project, filter: &str) -> Result<Vec<String>> {
         let Some(stem) = file.strip_suffix(".gd").filter(|_| is_test) else {
             continue;
         };
-        let source = files::read_text(&dir.join(&file))?;
+        let mut source = files::read_text(&dir.join(&file))?;
+        // A file that extends another by its path runs that one's tests too.
+        let parent = source.strip_prefix("extends \"res://tests/").and_then(|rest| rest.split_once('"'));
+        if let Some((parent, _)) = parent {
+            source = files::read_text(&dir.join(parent))? + &source;
+        }
         let before = tests.len();
         tests.extend(source.lines().filter_map(test_name).map(|name| format!("{stem}::{name}")));
         ensure!(tests.len() > before, "tests/{file} has no `func test_*`");

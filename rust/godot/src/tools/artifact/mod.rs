@@ -201,7 +201,7 @@ impl LeashArtifact {
     fn target_changed(target: Option<Gd<Node3D>>);
 
     /// Clicks on whatever the tool aims at, and returns a `RESULT_`.
-    #[func(gd_self, rename = "use")]
+    #[func(gd_self, rename = use)]
     fn click(this: Gd<Self>) -> i64 {
         let hands = Hands::of(&this);
         Self::finish(hands.click(hands.aimed(), false))

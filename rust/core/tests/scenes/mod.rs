@@ -1,0 +1,166 @@
+//! Scenes for the solver's tests and benchmarks, stepped by the engines' own integration rule.
+#![allow(dead_code)]
+
+use glam::{DMat3, DQuat, DVec3};
+use leash_core::body::{Body, Contact, Kind, Rigid};
+use leash_core::rope::{Rope, Settings};
+use leash_core::scene::{Blocked, Point, Scene, Sweeper};
+use leash_core::solver::Solver;
+
+pub const GRAVITY: DVec3 = DVec3::new(0.0, -9.8, 0.0);
+/// Every body is a ball of this radius (m) whose inertia is that of a 0.5 m cube.
+pub const RADIUS: f64 = 0.25;
+const INERTIA_PER_KG: f64 = 1.0 / 24.0;
+
+#[derive(Clone, Copy, Debug)]
+pub enum End {
+    Anchor(DVec3),
+    /// A body, and a point local to it.
+    On(usize, DVec3),
+}
+
+pub fn centre(body: usize) -> End {
+    End::On(body, DVec3::ZERO)
+}
+
+pub fn cable(max_length: f64) -> Settings {
+    Settings { max_length, inextensible: true, break_force: 0.0, ..Settings::default() }
+}
+
+#[derive(Default)]
+pub struct World {
+    pub scene: Scene,
+    /// The height of a floor without friction, if there is one.
+    pub floor: Option<f64>,
+    rotations: Vec<DQuat>,
+    ends: Vec<End>,
+    solver: Solver,
+}
+
+struct OpenAir;
+
+impl Sweeper for OpenAir {
+    fn sweep(&mut self, _: usize, _: DVec3, _: DVec3) -> Option<Blocked> {
+        None
+    }
+}
+
+impl World {
+    pub fn add_body(&mut self, position: DVec3, mass: f64) -> usize {
+        let inverse_inertia = DMat3::IDENTITY / (mass * INERTIA_PER_KG);
+        let rigid = Rigid { inverse_mass: DVec3::splat(mass.recip()), inverse_inertia, ..Rigid::default() };
+        self.scene.bodies.push(Body {
+            kind: Kind::Dynamic,
+            position,
+            mass,
+            gravity: GRAVITY,
+            rigid,
+            ..Body::default()
+        });
+        self.rotations.push(DQuat::IDENTITY);
+        self.rotations.len() - 1
+    }
+
+    pub fn tie(&mut self, a: End, b: End, settings: Settings) {
+        self.ends.extend([a, b]);
+        self.scene.points.extend([Point::default(); 2]);
+        self.scene.add_link(Rope::new(settings), self.ends.len() - 2);
+    }
+
+    pub fn position(&self, end: End) -> DVec3 {
+        match end {
+            End::Anchor(position) => position,
+            End::On(body, offset) => self.scene.bodies[body].position + self.rotations[body] * offset,
+        }
+    }
+
+    /// How far each rope is beyond its length.
+    pub fn stretches(&self) -> impl Iterator<Item = f64> {
+        let spans = self.ends.chunks(2).map(|ends| self.position(ends[0]).distance(self.position(ends[1])));
+        spans.zip(&self.scene.links).map(|(span, link)| (span - link.rope.settings.max_length).max(0.0))
+    }
+
+    /// J/kg, with positions taken half a tick back, where the velocities belong.
+    pub fn energy(&self, dt: f64) -> f64 {
+        let per_kg = |body: &Body| {
+            let kinetic = body.velocity.length_squared() + INERTIA_PER_KG * body.rigid.spin.length_squared();
+            0.5 * kinetic - GRAVITY.dot(body.position - 0.5 * dt * body.velocity)
+        };
+        let bodies = || self.scene.bodies.iter();
+        bodies().map(|body| body.mass * per_kg(body)).sum::<f64>()
+            / bodies().map(|body| body.mass).sum::<f64>()
+    }
+
+    pub fn step(&mut self, dt: f64) {
+        for (index, &end) in self.ends.iter().enumerate() {
+            let body = if let End::On(body, _) = end { Some(body) } else { None };
+            self.scene.points[index] = Point { body, position: self.position(end), ..Point::default() };
+        }
+        self.report_contacts();
+        self.solver.step(&mut self.scene, dt, &mut OpenAir);
+        for (body, rotation) in self.scene.bodies.iter_mut().zip(&mut self.rotations) {
+            let free = body.rigid.inverse_mass * body.mass;
+            body.velocity += (GRAVITY * free + body.rigid.inverse_mass * body.outcome.force) * dt;
+            body.rigid.spin += body.rigid.inverse_inertia * body.outcome.torque * dt;
+            if let Some(floor) = self.floor {
+                body.velocity.y = body.velocity.y.max((floor + RADIUS - body.position.y).min(0.0) / dt);
+            }
+            body.position += body.velocity * dt;
+            *rotation = (DQuat::from_scaled_axis(body.rigid.spin * dt) * *rotation).normalize();
+        }
+    }
+
+    /// Like the engines, reports a contact only once the body has touched.
+    fn report_contacts(&mut self) {
+        self.scene.contacts.clear();
+        for body in &mut self.scene.bodies {
+            let first = self.scene.contacts.len();
+            let gap = self.floor.map(|floor| body.position.y - RADIUS - floor).filter(|gap| *gap < 0.005);
+            self.scene.contacts.extend(gap.map(|gap| Contact {
+                normal: DVec3::Y,
+                gap,
+                ..Contact::default()
+            }));
+            body.contacts = first..self.scene.contacts.len();
+        }
+    }
+}
+
+/// `count` bodies of 1 kg and a last of `end_mass`, taut along `direction`.
+pub fn chain(count: usize, spacing: f64, direction: DVec3, end_mass: f64) -> World {
+    let mut world = World::default();
+    let mut previous = End::Anchor(DVec3::ZERO);
+    for index in 1..=count {
+        let body =
+            world.add_body(direction * spacing * index as f64, if index == count { end_mass } else { 1.0 });
+        world.tie(previous, centre(body), cable(spacing));
+        previous = centre(body);
+    }
+    world
+}
+
+/// A level square net of 1 kg knots with 10% slack, hung by its corners.
+pub fn net(side: usize) -> World {
+    let mut world = World::default();
+    let mut knots: Vec<End> = Vec::new();
+    for (x, z) in (0..side).flat_map(|x| (0..side).map(move |z| (x, z))) {
+        let position = DVec3::new(x as f64, 0.0, z as f64) * 0.5;
+        let corner = x % (side - 1) == 0 && z % (side - 1) == 0;
+        let knot = if corner { End::Anchor(position) } else { centre(world.add_body(position, 1.0)) };
+        let neighbours = [(z > 0).then(|| knots.len() - 1), (x > 0).then(|| knots.len() - side)];
+        neighbours.into_iter().flatten().for_each(|other| world.tie(knots[other], knot, cable(0.55)));
+        knots.push(knot);
+    }
+    world
+}
+
+/// Separate 2 m pendulums of 10 kg, released from 37°.
+pub fn pendulums(count: usize, settings: Settings) -> World {
+    let mut world = World::default();
+    for index in 0..count {
+        let pivot = DVec3::Z * index as f64;
+        let bob = world.add_body(pivot + DVec3::new(1.2, -1.6, 0.0), 10.0);
+        world.tie(End::Anchor(pivot), centre(bob), Settings { max_length: 2.0, ..settings });
+    }
+    world
+}

@@ -1,0 +1,155 @@
+//! The solver against mechanics, on scenes too many or too large for the engine tests.
+
+mod scenes;
+
+use glam::{DMat3, DVec3};
+use leash_core::rope::Settings;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use scenes::{End, RADIUS, World, cable, centre, chain, net};
+
+const DT: f64 = 1.0 / 60.0;
+
+/// Steps the world, and returns its largest total stretch (m) and gain of energy (J/kg).
+fn worst_of(world: &mut World, seconds: f64) -> (f64, f64) {
+    let start = world.energy(DT);
+    let (mut stretch, mut gain) = (0.0_f64, 0.0_f64);
+    for _ in 0..(seconds / DT) as usize {
+        world.step(DT);
+        assert!(world.energy(DT).is_finite());
+        stretch = stretch.max(world.stretches().sum());
+        gain = gain.max(world.energy(DT) - start);
+    }
+    (stretch, gain)
+}
+
+#[test]
+fn a_chain_with_a_heavy_end_neither_stretches_nor_gains_energy() {
+    for end_mass in [100.0, 1000.0, 10_000.0] {
+        let (stretch, gain) = worst_of(&mut chain(10, 0.5, DVec3::X, end_mass), 20.0);
+        assert!(stretch < 1e-3 && gain < 0.2, "{end_mass} kg: {stretch} m, {gain} J/kg");
+    }
+}
+
+#[test]
+fn each_link_of_a_long_chain_carries_what_hangs_below_it() {
+    let mut world = chain(200, 0.25, DVec3::NEG_Y, 1.0);
+    world.step(DT);
+    world.step(DT);
+    for (index, link) in world.scene.links.iter().enumerate() {
+        let weight = 9.8 * (200 - index) as f64;
+        assert!((link.rope.tension / weight - 1.0).abs() < 0.02, "link {index}: {}", link.rope.tension);
+    }
+}
+
+#[test]
+fn a_long_chain_dropped_from_level_is_stable() {
+    // Its tip cracks like a whip, faster than a tick resolves, and stretches until that is over.
+    let mut world = chain(200, 0.25, DVec3::X, 1.0);
+    let (_, gain) = worst_of(&mut world, 6.0);
+    let stretch: f64 = world.stretches().sum();
+    assert!(stretch < 0.01 && gain < 0.2, "{stretch} m, {gain} J/kg");
+}
+
+#[test]
+fn a_net_is_stable() {
+    let mut world = net(20);
+    let (_, gain) = worst_of(&mut world, 4.0);
+    let stretch = world.stretches().fold(0.0, f64::max);
+    assert!(stretch < 0.01 && gain < 2.0, "{stretch} m, {gain} J/kg");
+}
+
+#[test]
+fn a_group_too_large_to_solve_directly_still_holds_its_load() {
+    let mut world = World::default();
+    let load = world.add_body(DVec3::ZERO, 500.0);
+    for index in 0..500 {
+        let (sin, cos) = (f64::from(index) * std::f64::consts::TAU / 500.0).sin_cos();
+        world.tie(End::Anchor(DVec3::new(3.0 * cos, 4.0, 3.0 * sin)), centre(load), cable(5.0));
+    }
+    let (stretch, _) = worst_of(&mut world, 0.5);
+    assert!(stretch / 500.0 < 1e-3);
+    assert!(world.scene.links.iter().all(|link| (link.rope.tension * 0.8 / 9.8 - 1.0).abs() < 0.01));
+}
+
+#[derive(Clone, Debug)]
+struct Tie {
+    /// Picks among the anchor and the earlier bodies.
+    other: usize,
+    offsets: [DVec3; 2],
+    slack: f64,
+    stiffness: Option<f64>,
+}
+
+#[derive(Clone, Debug)]
+struct Part {
+    from_parent: DVec3,
+    mass: f64,
+    locked_z: bool,
+    locked_rotation: bool,
+    tie: Tie,
+    loop_tie: Option<Tie>,
+}
+
+fn vector(size: f64) -> impl Strategy<Value = DVec3> {
+    [-size..size, -size..size, -size..size].prop_map(DVec3::from)
+}
+
+fn tie() -> impl Strategy<Value = Tie> {
+    let stiffness = proptest::option::of((0.0..4.4).prop_map(|power| 400.0 * 10f64.powf(power)));
+    let offset = || prop_oneof![1 => Just(DVec3::ZERO), 3 => vector(0.3)];
+    (0..100usize, [offset(), offset()], 1.0..1.3, stiffness)
+        .prop_map(|(other, offsets, slack, stiffness)| Tie { other, offsets, slack, stiffness })
+}
+
+fn part() -> impl Strategy<Value = Part> {
+    let mass = (0.0..1.0).prop_map(|power| 0.05 * 4000f64.powf(power));
+    let rare = || proptest::bool::weighted(0.15);
+    (vector(1.5), mass, rare(), rare(), tie(), proptest::option::weighted(0.3, tie())).prop_map(
+        |(from_parent, mass, locked_z, locked_rotation, tie, loop_tie)| Part {
+            from_parent,
+            mass,
+            locked_z,
+            locked_rotation,
+            tie,
+            loop_tie,
+        },
+    )
+}
+
+fn build(parts: &[Part], floor: Option<f64>) -> World {
+    let mut world = World::default();
+    world.floor = floor;
+    for (index, part) in parts.iter().enumerate() {
+        let other = |tie: &Tie| match tie.other % (index + 1) {
+            0 => End::Anchor(tie.offsets[0]),
+            number => End::On(number - 1, tie.offsets[0]),
+        };
+        let mut position = world.position(other(&part.tie)) + part.from_parent;
+        position.y = position.y.max(floor.map_or(f64::MIN, |floor| floor + RADIUS));
+        let body = world.add_body(position, part.mass);
+        let rigid = &mut world.scene.bodies[body].rigid;
+        rigid.inverse_mass.z *= f64::from(!part.locked_z);
+        rigid.inverse_inertia = if part.locked_rotation { DMat3::ZERO } else { rigid.inverse_inertia };
+        for tie in [&part.tie].into_iter().chain(&part.loop_tie) {
+            let ends = [other(tie), End::On(body, tie.offsets[1])];
+            let inextensible = cable(world.position(ends[0]).distance(world.position(ends[1])) * tie.slack);
+            let elastic = |stiffness| Settings { stiffness, inextensible: false, ..inextensible };
+            world.tie(ends[0], ends[1], tie.stiffness.map_or(inextensible, elastic));
+        }
+    }
+    world
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 400, rng_seed: RngSeed::Fixed(3), failure_persistence: None, max_shrink_iters: 200, ..Config::default() })]
+
+    #[test]
+    fn random_scenes_neither_explode_nor_gain_energy(
+        parts in proptest::collection::vec(part(), 1..9),
+        floor in proptest::option::of(-3.0..-1.0),
+    ) {
+        let (_, gain) = worst_of(&mut build(&parts, floor), 5.0);
+        prop_assert!(gain < 2.0, "gained {gain} J/kg");
+    }
+}
