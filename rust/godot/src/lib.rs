@@ -2,6 +2,7 @@
 
 mod attachable;
 mod bodies;
+mod connect;
 mod convert;
 mod drawing;
 mod hub;

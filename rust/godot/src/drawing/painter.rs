@@ -70,7 +70,7 @@ impl Painter {
         let waiting = self.canvas.server.is_connected(LAST_MOMENT, &self.at_last_moment);
         if !waiting {
             let once = godot::classes::object::ConnectFlags::ONE_SHOT;
-            self.canvas.server.connect_flags(LAST_MOMENT, &self.at_last_moment, once);
+            crate::connect::connect(&mut self.canvas.server, LAST_MOMENT, &self.at_last_moment, Some(once));
         }
         !waiting
     }

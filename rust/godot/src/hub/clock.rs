@@ -31,6 +31,6 @@ pub fn arm(beat: Beat, action: fn()) {
         action();
     });
     if let Some(mut timer) = timer {
-        timer.connect_flags("timeout", &fire, ConnectFlags::DEFERRED);
+        crate::connect::connect(&mut timer, "timeout", &fire, Some(ConnectFlags::DEFERRED));
     }
 }

@@ -54,7 +54,7 @@ pub fn join(node: &Gd<Node>, serial: u64, tether: &SharedTether) -> SharedSite {
         let on_exit = Callable::from_sync_fn("leash_node_left", move |_| {
             users_of(id).iter().for_each(tether::hold_off)
         });
-        node.clone().connect("tree_exiting", &on_exit);
+        crate::connect::connect(&mut node.clone(), "tree_exiting", &on_exit, None);
         let site = Rc::new(Site {
             id,
             node: NodeRef::to(node),

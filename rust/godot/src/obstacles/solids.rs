@@ -89,7 +89,7 @@ impl Watch {
         let listener = Callable::from_sync_fn("leash_shape_changed", move |_| {
             flag.store(true, Ordering::Relaxed);
         });
-        resource.connect("changed", &listener);
+        crate::connect::connect(&mut resource, "changed", &listener, None);
         Self { resource: resource.instance_id(), listener, changed }
     }
 
