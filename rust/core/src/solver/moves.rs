@@ -266,9 +266,9 @@ impl Group<'_> {
             let Some(blocked) = self.sweeper.sweep(body, offset, motion) else {
                 return (offset + motion, wall);
             };
-            // The engine also pushes a body out of its safety margin, which is not the rope's doing.
+            // The travel includes the push out of anything it had sunk into, which would block every slide.
             let done = (blocked.travel.dot(motion) / motion.length_squared()).clamp(0.0, 1.0);
-            offset += motion * done;
+            offset += blocked.travel;
             motion = (motion * (1.0 - done)).reject_from_normalized(blocked.normal);
             if floor.is_none_or(|floor| floor.dot(blocked.normal) < FLOOR_LIKE) {
                 wall = Some(blocked.normal);
