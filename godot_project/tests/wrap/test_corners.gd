@@ -81,6 +81,27 @@ func test_a_swing_that_catches_on_a_beam_shortens_and_gains_no_energy() -> void:
 		above(height, start.y - 0.05 * drop, "little loss")
 
 
+func test_a_swing_that_slides_along_a_skewed_beam_gains_no_energy() -> void:
+	var start := Vector3.DOWN.rotated(Vector3.FORWARD, deg_to_rad(45)) * 5.0
+	var swings := {}
+	for mode in [Leash.MODE_ROPE, Leash.MODE_RATCHET]:
+		for build in [ball, dog_at]:
+			var top := lane(30.0)
+			var beam := block(top + Vector3(0.15, -3, 0), Vector3(0.1, 0.1, 12))
+			beam.rotation.y = 0.8
+			var leash := wrapping(anchor(top), build.call(top + start), 5.0)
+			leash.mode = mode
+			swings[leash] = -INF
+	for tick in 600:
+		await ticks(1)
+		for leash in swings:
+			swings[leash] = maxf(swings[leash], leash.node_b.position.y)
+	for leash in swings:
+		var label := "%s, mode %d" % [leash.node_b.get_class(), leash.mode]
+		below(swings[leash], start.y + 0.01 * (5.0 + start.y), label)
+		near(leash.max_length, 5.0, 0.01, label)
+
+
 func test_a_grapple_wraps_only_when_asked() -> void:
 	solid(box(Vector3(0.5, 0.5, 4)), Vector3(0.25, -3, 0))
 	for wraps in [false, true]:
@@ -95,3 +116,28 @@ func test_a_grapple_wraps_only_when_asked() -> void:
 		above(player.position.x, 1.0)
 		equal(bends(grapple.get_leash()) > 0, wraps)
 		player.free()
+
+
+func test_a_leash_tied_off_round_a_pillar_is_long_enough_not_to_snap() -> void:
+	pillar("box", Vector3(0, 0, -4))
+	var recipe := Leash.new()
+	recipe.obstruction = Leash.OBSTRUCTION_WRAP
+	recipe.inextensible = true
+	recipe.max_length = 2.0
+	var tool := LeashArtifact.new()
+	tool.leash_scene = PackedScene.new()
+	tool.leash_scene.pack(recipe)
+	recipe.free()
+	tool.click_flow = LeashArtifact.FLOW_TIE
+	tool.leash_parent = self
+	place(tool, Vector3.ZERO)
+	var cargo := ball(Vector3(-3.5, 0, -8.5), 10.0, false)
+	tool.use_on(cargo, cargo.position)
+	var leash: Leash = tool.get_held_leashes()[0]
+	await ticks(2)
+	tool.use_on(anchor(Vector3(3.5, 0, -7.5)), Vector3(3.5, 0, -7.5))
+	await ticks(5)
+	if check(is_instance_valid(leash)):
+		equal(bends(leash), 2)
+		near(leash.max_length, sqrt(34.0) + 1.0 + 5.0, 0.01)
+		near(cargo.linear_velocity, Vector3.ZERO, 0.01)

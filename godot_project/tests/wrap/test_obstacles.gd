@@ -53,6 +53,19 @@ func test_a_rope_pushes_a_dynamic_obstacle() -> void:
 	within(leash.get_tension(), 20.0 * G / (2.0 * 0.6), 0.02)
 
 
+func test_a_rope_drags_a_kinematic_obstacle_and_gives_back_its_setting() -> void:
+	var cart := animatable(Vector3.ZERO)
+	var leash := wrapping(anchor(Vector3(-4.25, 0, -1)), anchor(Vector3(4.25, 0, -1)), 10.5)
+	glide(leash.node_a, Vector3(-4.25, 0, 5), 40)
+	await glide(leash.node_b, Vector3(4.25, 0, 5), 40)
+	await ticks(2)
+	# Each side is 5 m long and 4 m across, so the cart's far face is 3 m behind the ends.
+	near(cart.position, Vector3(0, 0, 2.25), 0.01)
+	leash.dispose()
+	await ticks(3)
+	check(cart.sync_to_physics)
+
+
 func test_bends_go_with_their_obstacle() -> void:
 	var removals := {
 		"box": func(post): post.free(),
@@ -126,6 +139,29 @@ func test_turning_wrapping_off_lets_go() -> void:
 	equal(left, [post])
 
 
+func test_bends_outlast_a_change_of_settings_but_not_of_an_end() -> void:
+	pillar("box")
+	var leash := await _hooked()
+	leash.enabled = false
+	leash.node_b.reparent(leash.node_a)
+	await ticks(3)
+	leash.enabled = true
+	await ticks(1)
+	equal(bends(leash), 2)
+	leash.node_b = anchor(Vector3(3, 0, 3))
+	await ticks(1)
+	equal(bends(leash), 0)
+
+
+func test_the_drawn_rope_lies_on_what_it_wraps() -> void:
+	pillar("box")
+	var leash := await _hooked()
+	leash.max_length = leash.get_span()
+	await ticks(2)
+	var deepest: float = Array(leash.get_rope_points()).map(func(point): return point.z).min()
+	near(deepest, -0.5 - 0.02, 0.003)
+
+
 func test_a_handler_may_free_the_obstacle_and_the_leash() -> void:
 	pillar("box")
 	var end := anchor(Vector3(3, 0, -3))
@@ -150,3 +186,15 @@ func test_a_rope_lies_over_a_ridge_of_terrain() -> void:
 	await glide(leash.node_b, Vector3(4, -3, 3), 10)
 	near(leash.get_span(), Vector2(10, 6).length(), 0.01)
 	check(not is_pierced(leash))
+
+
+func test_a_body_made_on_the_server_is_wrapped() -> void:
+	var shape := box(Vector3(1, 6, 1))
+	var body := PhysicsServer3D.body_create()
+	PhysicsServer3D.body_set_mode(body, PhysicsServer3D.BODY_MODE_STATIC)
+	PhysicsServer3D.body_add_shape(body, shape.get_rid())
+	PhysicsServer3D.body_set_space(body, get_world_3d().space)
+	var leash := await _hooked()
+	PhysicsServer3D.free_rid(body)
+	await ticks(2)
+	equal(bends(leash), 0)

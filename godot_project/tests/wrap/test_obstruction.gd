@@ -79,3 +79,30 @@ func test_a_rope_flat_on_a_tiled_floor_catches_on_nothing() -> void:
 		end.position = on_circle(4.0, tick * TAU / 40)
 		await ticks(1)
 	equal(reasons, [])
+
+
+func test_shapes_that_are_no_obstacle_print_nothing() -> void:
+	var cloth := SoftBody3D.new()
+	cloth.mesh = PlaneMesh.new()
+	place(cloth, Vector3(0, 0.2, 0))
+	place(add_box(Area3D.new(), Vector3.ONE), Vector3.ZERO)
+	solid(SeparationRayShape3D.new())
+	solid(WorldBoundaryShape3D.new(), Vector3(0, -0.3, 0))
+	var end := anchor(Vector3(3, 0, -3))
+	var leash := wrapping(anchor(Vector3(-3, 0, 0)), end, 30.0)
+	await glide(end, Vector3(3, 0, 3), 10)
+	equal(bends(leash), 0)
+
+
+## Both engines skip one-sided triangles for some queries, most of all dead centre.
+func test_a_mesh_that_is_met_dead_centre_is_not_missed() -> void:
+	var mesh := SphereMesh.new()
+	mesh.radial_segments = 4
+	mesh.rings = 1
+	solid(mesh.create_trimesh_shape())
+	var end := anchor(Vector3(3, 0, -9))
+	var reasons := record(
+		wrapping(anchor(Vector3(-3, 0, 0)), end, 30.0, Leash.OBSTRUCTION_BREAK).disposed
+	)
+	await glide(end, Vector3(3, 0, -0.5), 30)
+	equal(reasons, [Leash.REASON_OBSTRUCTED])

@@ -40,6 +40,8 @@ pub struct Rope {
     /// N; negative when a rod pushes.
     pub tension: f64,
     pub taut: bool,
+    /// The slack (m) that bends gave by sliding in this tick. The load takes it up, not a ratchet.
+    pub slid: f64,
     pub(crate) history: History,
 }
 
@@ -108,7 +110,7 @@ impl Rope {
             (Mode::Rope, Some(length)) => length,
             _ => return,
         };
-        if span < settings.max_length - RATCHET_PLAY - rounding {
+        if span + self.slid < settings.max_length - RATCHET_PLAY - rounding {
             settings.max_length = span.max(shortest).min(settings.max_length);
         }
         self.take_up_to = self.take_up_to.filter(|&length| length < settings.max_length);

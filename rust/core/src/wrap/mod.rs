@@ -87,11 +87,13 @@ pub struct Wrap {
     contacts: Contacts,
     /// The fixed points, lifted clear of any surface they lie on. Empty while the path's are not.
     lifted: Vec<DVec3>,
+    slid: f64,
 }
 
 impl Wrap {
     /// Brings the bends up to date. Call it once a tick, before the solve.
     pub fn update(&mut self, course: &Course, world: &mut dyn Surroundings) {
+        self.slid = 0.0;
         if self.look_around(course, Viewpoint::Middle, world) {
             self.follow(course);
         }
@@ -143,6 +145,11 @@ impl Wrap {
             };
             Some(Bend { leg, collider, position: knot.position, previous, outward })
         })
+    }
+
+    /// How much shorter (m) the last update made the path by moving its bends.
+    pub fn slid(&self) -> f64 {
+        self.slid
     }
 
     /// Reports the colliders that the rope has met or left since the last call.
@@ -205,7 +212,9 @@ impl Wrap {
         self.path.capacity = course.fixed.len() + MAX_BENDS;
         self.motion.advance(&mut self.path, &self.near, &self.lifted);
         if self.path.knots.len() > course.fixed.len() {
+            let before = self.path.length();
             self.path.settle(obstacles, &self.near.region);
+            self.slid = (before - self.path.length()).max(0.0);
         }
     }
 }

@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::hull::Hull;
 use super::knot::Knot;
 use super::slide::Slide;
+use crate::scene::path_length;
 use crate::solid::{Bounds, Obstacle};
 
 /// Rounds of releasing and sliding in a tick. A bend crosses at least one facet a round.
@@ -89,8 +90,8 @@ impl Path {
         }
     }
 
-    fn length(&self) -> f64 {
-        self.knots.windows(2).map(|span| span[0].position.distance(span[1].position)).sum()
+    pub fn length(&self) -> f64 {
+        path_length(self.knots.iter().map(|knot| knot.position))
     }
 
     fn is_held(&self, index: usize) -> bool {

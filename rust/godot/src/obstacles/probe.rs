@@ -94,7 +94,7 @@ impl Probe {
             let page = space.intersect_shape_ex(&self.query).max_results(PAGE as i32).done();
             let first = hits.len();
             hits.extend(page.iter_shared().filter_map(|result| self.read(&result)));
-            if page.len() < PAGE {
+            if hits.len() - first < PAGE {
                 break;
             }
             let taken = taken_whole.get_or_insert_default();

@@ -1,12 +1,13 @@
 //! A leash's bends: which nodes they are on, and when they come and go.
 
 use glam::DVec3;
+use godot::classes::CharacterBody3D;
 use godot::prelude::*;
 use leash_core::rope::Reason;
 use leash_core::solid::Surroundings;
 use leash_core::wrap::{Bend, Contact, Course, Obstruction, Wrap};
 
-use super::{SharedTether, Status, Tether, dispose};
+use super::{Fastening, SharedTether, Status, Tether, dispose};
 use crate::attachable;
 use crate::convert::{place, to_godot};
 use crate::hub::sites::{self, SharedSite};
@@ -173,6 +174,7 @@ impl Tether {
         state.wrap.reset();
         state.bends.clear();
         self.announce_contacts(&mut state);
+        self.rope.slid = 0.0;
         self.stir();
     }
 
@@ -199,7 +201,10 @@ impl Tether {
         state.fixed.clear();
         state.excluded.clear();
         for fastening in self.fastenings() {
-            state.fixed.push(fastening.position_given(None));
+            // A swing keeps its energy only if it is pulled along the path that the tick began with,
+            // and a character's script has already moved it on.
+            let swinging = fastening.last_position.filter(|_| self.rope.taut && is_airborne(fastening));
+            state.fixed.push(swinging.unwrap_or_else(|| fastening.position_given(None)));
             let moving = fastening.site.as_ref().filter(|site| site.carrier.borrow().can_move());
             // A hand may name no body to pull, and still be part of one.
             let round_hand =
@@ -239,6 +244,13 @@ impl Tether {
     }
 }
 
+fn is_airborne(fastening: &Fastening) -> bool {
+    let object = fastening.site.as_ref().and_then(|site| site.node.cloned());
+    object
+        .and_then(|object| object.try_cast::<CharacterBody3D>().ok())
+        .is_some_and(|body| !body.is_on_floor())
+}
+
 /// One tick of a leash that [meets obstacles](Tether::meets_obstacles), asleep or not.
 pub fn meet_obstacles(shared: &SharedTether, world: &mut dyn Surroundings) {
     let mut tether = shared.borrow_mut();
@@ -259,6 +271,7 @@ pub fn meet_obstacles(shared: &SharedTether, world: &mut dyn Surroundings) {
         state.wrap.restore(course.fixed, &state.bends);
     }
     state.wrap.update(&course, world);
+    tether.rope.slid = state.wrap.slid();
     if state.read_bends() && tether.is_asleep() {
         tether.stir();
     }
