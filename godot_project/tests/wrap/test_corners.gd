@@ -125,8 +125,9 @@ func test_a_leash_tied_off_round_a_pillar_is_long_enough_not_to_snap() -> void:
 	recipe.inextensible = true
 	recipe.max_length = 2.0
 	var tool := LeashArtifact.new()
-	tool.leash_scene = PackedScene.new()
-	tool.leash_scene.pack(recipe)
+	var scene := PackedScene.new()
+	scene.pack(recipe)
+	tool.leash_scene = scene
 	recipe.free()
 	tool.click_flow = LeashArtifact.FLOW_TIE
 	tool.leash_parent = self

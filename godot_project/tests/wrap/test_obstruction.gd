@@ -84,10 +84,11 @@ func test_a_rope_flat_on_a_tiled_floor_catches_on_nothing() -> void:
 func test_shapes_that_are_no_obstacle_print_nothing() -> void:
 	var cloth := SoftBody3D.new()
 	cloth.mesh = PlaneMesh.new()
+	cloth.collision_mask = 0
 	place(cloth, Vector3(0, 0.2, 0))
 	place(add_box(Area3D.new(), Vector3.ONE), Vector3.ZERO)
 	solid(SeparationRayShape3D.new())
-	solid(WorldBoundaryShape3D.new(), Vector3(0, -0.3, 0))
+	solid(WorldBoundaryShape3D.new(), Vector3(0, -0.3, 0)).collision_mask = 0
 	var end := anchor(Vector3(3, 0, -3))
 	var leash := wrapping(anchor(Vector3(-3, 0, 0)), end, 30.0)
 	await glide(end, Vector3(3, 0, 3), 10)

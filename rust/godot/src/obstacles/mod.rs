@@ -11,6 +11,7 @@ use godot::classes::{Engine, PhysicsDirectSpaceState3D, PhysicsServer3D};
 use godot::prelude::*;
 use leash_core::solid::{Bounds, Obstacle, Surroundings};
 
+use placement::Body;
 use probe::{Hit, Probe};
 use solids::Solids;
 
@@ -47,7 +48,8 @@ pub struct SpaceObstacles {
     tick: u64,
     probe: Probe,
     solids: Solids,
-    /// The shapes read in this tick, by body and index.
+    /// The bodies read in this tick, and their shapes by index.
+    bodies: HashMap<Rid, Option<Body>>,
     placed: HashMap<(Rid, i32), Option<Obstacle>>,
     hits: Vec<Hit>,
 }
@@ -60,6 +62,7 @@ impl SpaceObstacles {
             tick: u64::MAX,
             probe: Probe::new(),
             solids: Solids::default(),
+            bodies: HashMap::new(),
             placed: HashMap::new(),
             hits: Vec::new(),
         }
@@ -70,6 +73,7 @@ impl SpaceObstacles {
         if tick != self.tick {
             self.tick = tick;
             self.state = PhysicsServer3D::singleton().space_get_direct_state(self.space);
+            self.bodies.clear();
             self.placed.clear();
             self.solids.start_tick(tick);
         }
@@ -85,10 +89,10 @@ impl Surroundings for SpaceObstacles {
         };
         self.probe.overlap(state, region, mask, &mut self.hits);
         for hit in self.hits.iter().filter(|hit| !excluded.contains(&hit.collider)) {
-            let obstacle = self
-                .placed
-                .entry((hit.body, hit.shape))
-                .or_insert_with(|| placement::place(hit, &mut self.solids));
+            let obstacle = self.placed.entry((hit.body, hit.shape)).or_insert_with(|| {
+                let body = self.bodies.entry(hit.body).or_insert_with(|| Body::read(hit));
+                body.as_ref()?.place(hit, &mut self.solids)
+            });
             found.extend(obstacle.iter().filter(|o| o.bounds().overlaps(region)).cloned());
         }
         found.sort_unstable_by_key(Obstacle::id);

@@ -12,36 +12,53 @@ use super::probe::Hit;
 use super::solids::Solids;
 use crate::convert::to_core;
 
-/// `None` for a shape that is disabled, or that nothing can rest on.
-pub(super) fn place(hit: &Hit, solids: &mut Solids) -> Option<Obstacle> {
-    let owner = match hit.node().map(Gd::try_cast::<CollisionObject3D>) {
-        Some(Ok(body)) if body.get_rid() == hit.body => Some(ShapeOwner::find(body, hit.shape)?),
-        _ if hit.is_soft() => return None,
-        _ => None,
-    };
-    let server = PhysicsServer3D::singleton();
-    let shape = server.body_get_shape(hit.body, hit.shape);
-    let in_body = server.body_get_shape_transform(hit.body, hit.shape);
-    let body = body_transform(hit, owner.is_some())?;
-
-    // A shape's index shifts when another is removed, so its name is made of what lasts.
-    let mut name = DefaultHasher::new();
-    (hit.body, shape).hash(&mut name);
-    match &owner {
-        Some(owner) => owner.id.hash(&mut name),
-        None => in_body.origin.to_array().map(f32::to_bits).hash(&mut name),
-    }
-    let id = ObstacleId { collider: hit.collider, shape: name.finish() };
-    let solid = solids.get(shape, || owner?.resource(shape))?;
-    Obstacle::new(id, solid, to_affine(body) * to_affine(in_body))
+/// What all the shapes of one body share, for one tick.
+pub(super) struct Body {
+    transform: DAffine3,
+    /// CSG, GridMap and bodies made on the server have none.
+    node: Option<Gd<CollisionObject3D>>,
 }
 
-/// The server learns of a script's move a tick late, and tie points follow nodes. So the node is
-/// asked, unless the body was made on the server and only carries its name.
-fn body_transform(hit: &Hit, is_own_body: bool) -> Option<Transform3D> {
-    match hit.node().filter(|node| is_own_body || node.is_class("CSGShape3D") || node.is_class("GridMap")) {
-        Some(node) => node.is_inside_tree().then(|| node.get_global_transform()),
-        None => PhysicsServer3D::singleton().body_get_state(hit.body, BodyState::TRANSFORM).try_to().ok(),
+impl Body {
+    /// `None` for a soft body, and for one that has left the tree.
+    pub fn read(hit: &Hit) -> Option<Self> {
+        let named = hit.node();
+        let node = named.clone().and_then(|named| named.try_cast::<CollisionObject3D>().ok());
+        let node = node.filter(|node| node.get_rid() == hit.body);
+        // The server learns of a script's move a tick late, and tie points follow nodes. So the node
+        // is asked, unless the body was made on the server and only carries its name.
+        let leads =
+            |named: &Gd<Node3D>| node.is_some() || named.is_class("CSGShape3D") || named.is_class("GridMap");
+        let transform = match named.filter(leads) {
+            Some(named) => named.is_inside_tree().then(|| named.get_global_transform())?,
+            None if hit.is_soft() => return None,
+            None => {
+                PhysicsServer3D::singleton().body_get_state(hit.body, BodyState::TRANSFORM).try_to().ok()?
+            }
+        };
+        Some(Self { transform: to_affine(transform), node })
+    }
+
+    /// `None` for a shape that is disabled, or that nothing can rest on.
+    pub fn place(&self, hit: &Hit, solids: &mut Solids) -> Option<Obstacle> {
+        let owner = match &self.node {
+            Some(node) => Some(ShapeOwner::find(node.clone(), hit.shape)?),
+            None => None,
+        };
+        let server = PhysicsServer3D::singleton();
+        let shape = server.body_get_shape(hit.body, hit.shape);
+        let in_body = server.body_get_shape_transform(hit.body, hit.shape);
+
+        // A shape's index shifts when another is removed, so its name is made of what lasts.
+        let mut name = DefaultHasher::new();
+        (hit.body, shape).hash(&mut name);
+        match &owner {
+            Some(owner) => owner.id.hash(&mut name),
+            None => in_body.origin.to_array().map(f32::to_bits).hash(&mut name),
+        }
+        let id = ObstacleId { collider: hit.collider, shape: name.finish() };
+        let solid = solids.get(shape, || owner?.resource(shape))?;
+        Obstacle::new(id, solid, self.transform * to_affine(in_body))
     }
 }
 
