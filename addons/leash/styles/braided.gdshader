@@ -29,7 +29,7 @@ void fragment() {
 
 	float light = mix(0.8, (1.08 - 0.6 * pow(abs(dive), 3.0)) * (1.0 - 0.5 * pow(abs(side), 6.0)), sharp);
 	light *= mix(1.0, 1.1 - 0.3 * thread * thread, thread_sharp);
-	float fleck = mix(1.0 / count, float(mod(floor(top.x), count) < 0.5), sharp) * fleck_color.a;
+	float fleck = mix(1.0 / count, float(mod(floor(top.x), count) < 0.5), sharpness(size * 0.5)) * fleck_color.a;
 
 	vec2 tilt = normalize(vec2(-hand / lay, 1.0)) * dive * 0.45 * sharp;
 	tilt += normalize(vec2(hand / lay, 1.0)) * (side * 0.2 * sharp + thread * 0.3 * thread_sharp);

@@ -14,7 +14,7 @@ uniform float yarn_twist : hint_range(-20.0, 20.0) = 9.0;
 /** How much the fibres differ in shade. */
 uniform float fuzz : hint_range(0.0, 1.0) = 0.6;
 /** How deep the grooves between strands cut into the outline. */
-uniform float relief : hint_range(0.0, 1.0) = 0.8;
+uniform float relief : hint_range(0.0, 1.0) = 0.45;
 uniform float roughness : hint_range(0.0, 1.0) = 0.9;
 uniform float metallic : hint_range(0.0, 1.0) = 0.0;
 
@@ -39,9 +39,11 @@ void fragment() {
 	light *= 1.0 + fuzz * yarn_sharp * 0.6 * (random(vec2(floor(yarn), which)) - 0.5);
 	light *= 1.0 + fuzz * fibre_sharp * 0.9 * (fibre - 0.5);
 
-	// A groove is seen through where the tube turns away from the eye.
-	float facing = max(dot(NORMAL, PROJECTION_MATRIX[3][3] == 1.0 ? vec3(0.0, 0.0, 1.0) : VIEW), 0.15);
-	float sunk = relief * yarn_sharp * (1.0 - crown) / count;
+	// A groove is seen through at the tube's outline, unless the strands behind it fill it.
+	vec3 eye = PROJECTION_MATRIX[3][3] == 1.0 ? vec3(0.0, 0.0, 1.0) : VIEW;
+	float side_on = max(length(cross(eye, TANGENT)), 0.01);
+	float facing = max(dot(NORMAL, eye) / side_on, 0.15);
+	float sunk = relief * yarn_sharp * smoothstep(0.6, 1.0, side_on) * (1.0 - crown) / count;
 	if (facing * facing < 1.0 - (1.0 - sunk) * (1.0 - sunk)) {
 		discard;
 	}
