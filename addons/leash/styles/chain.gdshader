@@ -48,11 +48,14 @@ void fragment() {
 	vec3 z = normalize(TANGENT);
 	vec3 x = normalize(axis_x - z * dot(axis_x, z));
 	mat3 to_view = mat3(x, cross(z, x), z);
-	vec3 ray = -(PROJECTION_MATRIX[3][3] == 1.0 ? vec3(0.0, 0.0, 1.0) : VIEW) * to_view;
+	bool orthogonal = PROJECTION_MATRIX[3][3] == 1.0;
+	vec3 ray = -(orthogonal ? vec3(0.0, 0.0, 1.0) : VIEW) * to_view;
 	vec3 place = vec3(section, UV2.x * TAU);
 	// Far away the wire thickens with the pixel, so the chain does not break up into specks.
-	float pixel = min(fwidth(section.x) + fwidth(section.y), 3.0);
-	float radius = wire + max(0.3 * pixel - 0.1, 0.0);
+	float depth = orthogonal ? 1.0 : -VERTEX.z;
+	float tube_radius = (UV.x + UV.y) / max(UV2.x + UV2.y, 1e-6) / TAU;
+	float pixel = length(fwidth(VERTEX.xy / depth)) * depth / max(tube_radius, 1e-6);
+	float radius = wire + clamp(0.3 * pixel - 0.1, 0.0, 0.8);
 
 	vec3 away = from_wire(place);
 	for (int i = 0; i < STEPS && length(away) > radius + CONTACT && length(place.xy) < 1.01; i++) {

@@ -140,3 +140,24 @@ func test_reset_after_a_teleport_leaves_it_hanging_still():
 	leash.reset()
 	await seconds(0.3)
 	near(middle(leash), Vector3(4, -2.65, 3), 0.05)
+
+
+func test_it_winds_round_a_pillar_with_its_leash():
+	ground()
+	var pillar := CylinderShape3D.new()
+	pillar.radius = 0.4
+	pillar.height = 4.0
+	place(add_shape(StaticBody3D.new(), pillar), Vector3.ZERO)
+	var leash := simulated(Vector3(-3, 0.6, 0), Vector3(-1, 1, 1), 10.0, {segments = 32})
+	leash.obstruction = Leash.OBSTRUCTION_WRAP
+	var hand := leash.node_b
+	await each_tick(3.0, func(): hand.position = hand.position.rotated(Vector3.UP, 0.05))
+	for length in [10.0, leash.get_span()]:
+		leash.max_length = length
+		await ticks(2)
+		var points := Array(leash.get_rope_points()).map(func(at): return Vector2(at.z, at.x))
+		var turned := 0.0
+		for index in points.size() - 1:
+			turned += points[index].angle_to(points[index + 1])
+			above(points[index].length(), 0.4 + RADIUS / 2.0)
+		near(turned, PI / 4.0 + 9.0, 0.01)

@@ -20,6 +20,8 @@ const TELEPORT_DISTANCE: f64 = 5.0;
 const GUSTS: [(f64, f64); 2] = [(0.25, 1.3), (0.12, 3.1)];
 /// Sharp turns that a simulated rope can show rounded at one time. Any more are mitred.
 const SIMULATED_FANS: usize = 2;
+/// Likewise for the corners of a path. Where there are more, most are slight.
+const CORNER_FANS: usize = 8;
 /// The texture stretches with an elastic rope, up to this factor.
 const TEXTURE_STRETCH: f64 = 3.0;
 /// For this many ticks a new rope is laid again when obstacles appear: CSG and GridMap make their
@@ -266,7 +268,9 @@ impl DrawnRope {
         // Room for corners doubles, so that a rope winding round a post seldom needs a new mesh.
         let corners = route.corners.len().saturating_sub(2);
         let room = if corners == 0 { 0 } else { corners.max(4).next_power_of_two() };
-        line.rings = line.points.len().max(segments + 1 + room) + CAP_RINGS + (fans + room) * FAN_RINGS;
+        line.rings = line.points.len().max(segments + 1 + room)
+            + CAP_RINGS
+            + (fans + room.min(CORNER_FANS)) * FAN_RINGS;
     }
 
     /// Returns the length of rope that it drew, in m.

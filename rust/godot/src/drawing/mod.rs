@@ -27,6 +27,7 @@ use picture::{Picture, Showing};
 pub use routing::{Moment, read_route};
 
 use crate::convert::to_godot;
+use crate::obstacles::collider_node;
 use crate::style::{LeashStyle, WatchedStyle};
 
 /// One frame's news of a leash.
@@ -69,7 +70,7 @@ impl RopeDrawing {
     }
 
     fn radius(&self) -> f64 {
-        self.style.settings.look.width / 2.0
+        self.style.settings.look.radius()
     }
 
     pub fn set_style(&mut self, style: Option<Gd<LeashStyle>>) {
@@ -233,6 +234,6 @@ pub fn transform_at(line: &Line, ratio: f64) -> Option<Transform3D> {
 }
 
 fn place_of(collider: u64) -> Option<Transform3D> {
-    let node = Gd::<Node3D>::try_from_instance_id(InstanceId::try_from_i64(collider as i64)?).ok()?;
+    let node = collider_node(collider)?;
     node.is_inside_tree().then(|| node.get_global_transform())
 }

@@ -1,7 +1,5 @@
 //! The drawing's two passes over all leashes: one in each physics tick, and one in each frame.
 
-use std::collections::HashMap;
-
 use glam::DVec3;
 use godot::classes::RenderingServer;
 use godot::prelude::*;
@@ -11,7 +9,7 @@ use super::Frame;
 use super::canvas::Canvas;
 use super::routing::{Moment, read_route};
 use crate::hub::{self, signals};
-use crate::obstacles::SpaceObstacles;
+use crate::obstacles::Spaces;
 use crate::tether::{SharedTether, Tether};
 
 const LAST_MOMENT: &str = "frame_pre_draw";
@@ -20,7 +18,7 @@ pub struct Painter {
     canvas: Canvas,
     route: Route,
     scratch: Scratch,
-    spaces: HashMap<Rid, SpaceObstacles>,
+
     /// Calls [`hub::paint`] just before the frame is rendered, while it is connected.
     at_last_moment: Callable,
 }
@@ -31,7 +29,7 @@ impl Default for Painter {
             canvas: Canvas::new(),
             route: Route::default(),
             scratch: Scratch::default(),
-            spaces: HashMap::new(),
+
             at_last_moment: Callable::from_fn("leash_paint", |_| hub::paint()),
         }
     }
@@ -39,19 +37,14 @@ impl Default for Painter {
 
 impl Painter {
     /// Moves the simulated and the snapped ropes, and frees those that have faded.
-    pub fn tick(&mut self, tethers: &[SharedTether], dt: f64) {
-        let mut spaces = std::mem::take(&mut self.spaces);
+    pub fn tick(&mut self, tethers: &[SharedTether], dt: f64, spaces: &mut Spaces) {
         for shared in tethers {
             let tether = &mut *shared.borrow_mut();
             if !tether.drawing.needs_ticks() || !(tether.processing || tether.drawing.is_fading()) {
                 continue;
             }
             read_route(tether, Moment::PHYSICS, &mut self.route);
-            let space = tether.space;
-            let surroundings = self
-                .spaces
-                .entry(space)
-                .or_insert_with(|| spaces.remove(&space).unwrap_or_else(|| SpaceObstacles::new(space)));
+            let surroundings = spaces.obstacles(tether.space);
             let mut scenery = Scenery { surroundings, mask: tether.collision_mask };
             tether.drawing.tick(&self.route, dt, &mut scenery, &mut self.scratch);
             if tether.announced && !tether.drawing.is_fading() {

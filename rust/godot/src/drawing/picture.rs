@@ -16,6 +16,8 @@ use crate::style::Settings;
 
 /// UVs are sent again once they are this far out, in m.
 const UV_TOLERANCE: f32 = 1e-3;
+/// A mesh that grew for bends is built smaller once it has this many times the rings it needs.
+const MOST_WASTE: usize = 3;
 
 /// Where and how finely a rope is to be shown.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,7 +36,7 @@ pub(super) struct Picture {
     strips: [Option<Strip>; Level::COUNT],
     seat: Option<Seat>,
     material: Option<Gd<Material>>,
-    /// The most rings that the rope has needed.
+    /// The rings that its meshes have room for.
     rings: usize,
     seam: Vec3A,
     /// Where UVs were last sent, and each ring's.
@@ -80,7 +82,9 @@ impl Picture {
         showing: Showing,
         owner: InstanceId,
     ) {
-        self.rings = self.rings.max(canvas.line.rings);
+        if !(canvas.line.rings..MOST_WASTE * canvas.line.rings).contains(&self.rings) {
+            self.rings = canvas.line.rings;
+        }
         canvas.line.rings = self.rings;
         let mut line = &canvas.line;
         let mut bounds = *bounds;

@@ -184,14 +184,15 @@ fn tick() {
         let started = std::time::Instant::now();
         let mut stepper = with(|hub| hub.stepper.take()).unwrap_or_default();
         pass(|tethers| stepper.step(tethers, dt));
+        let solver_time = started.elapsed();
+        with_painter(|painter| pass(|tethers| painter.tick(tethers, dt, &mut stepper.spaces)));
         with(|hub| {
             hub.statistics.awake = stepper.awake();
-            hub.statistics.solver_time = started.elapsed();
+            hub.statistics.solver_time = solver_time;
             hub.stepper = Some(stepper);
         });
         with(|hub| hub.aftercare.tick(dt)).into_iter().for_each(sync_loan::review);
         each_tool(|tool| tools::after_step(tool, dt));
-        with_painter(|painter| pass(|tethers| painter.tick(tethers, dt)));
     }
     signals::flush();
 }

@@ -23,7 +23,7 @@ pub struct Stepper {
     scene: Scene,
     solver: Solver,
     tester: MotionTester,
-    spaces: Spaces,
+    pub spaces: Spaces,
     /// The site of each of the scene's bodies, and the tether of each of its links.
     sites: Vec<SharedSite>,
     pulling: Vec<SharedTether>,
