@@ -96,6 +96,17 @@ func test_a_rigid_body_pulled_with_800_newtons_is_held() -> void:
 		within(leashes[index].get_tension(), 800.0, 0.03, PILLAR_KINDS[index])
 
 
+func test_the_path_to_a_rigid_body_is_clear_between_ticks_too() -> void:
+	pillar("box")
+	var body := ball(on_circle(RADIUS, 0.0), 1.0, false)
+	var leash := wrapping(anchor(ANCHOR), body, 100.0)
+	for tick in 60:
+		body.linear_velocity = (on_circle(RADIUS, tick * 0.2) - body.position) * 60.0
+		await ticks(1)
+		check(not is_pierced(leash), "tick %d" % tick)
+	equal(bends(leash), 7)
+
+
 func test_a_rope_stops_wrapping_at_its_limit_and_comes_to_no_harm() -> void:
 	pillar("cylinder")
 	var end := anchor(on_circle(RADIUS, 0.0))

@@ -27,7 +27,7 @@ use motion::Motion;
 use neighbourhood::{Neighbourhood, Viewpoint};
 use path::Path;
 
-use crate::solid::{Obstacle, Surroundings};
+use crate::solid::{Bounds, Obstacle, Surroundings};
 
 /// The most bends on one rope. With no bend to spare, it passes through what it meets next.
 pub const MAX_BENDS: usize = 256;
@@ -145,6 +145,24 @@ impl Wrap {
             };
             Some(Bend { leg, collider, position: knot.position, previous, outward })
         })
+    }
+
+    /// The whole path as the next update would make it, for fixed points that have moved since the
+    /// last. `None` when there is nothing to tell, or when the last look round does not suffice.
+    pub fn preview(&self, fixed: &[DVec3]) -> Option<Vec<DVec3>> {
+        let Neighbourhood { now: obstacles, region, .. } = &self.near;
+        let known = fixed.len() == self.lifted.len()
+            && fixed.iter().all(|point| region.contains(&Bounds::at(*point)))
+            && self.near.moved().next().is_none();
+        if !known || fixed == self.lifted {
+            return None;
+        }
+        let lifted: Vec<_> = fixed.iter().map(|&point| lift::clear_of(obstacles, point)).collect();
+        let mut path = self.path.copy();
+        Motion::default().advance(&mut path, &self.near, &lifted);
+        path.settle(obstacles, region);
+        path.fixed_mut().zip(fixed).for_each(|(knot, &point)| knot.position = point);
+        Some(path.knots.iter().map(|knot| knot.position).collect())
     }
 
     /// How much shorter (m) the last update made the path by moving its bends.

@@ -33,6 +33,10 @@ pub(super) fn first_hit(obstacles: &[Obstacle], from: DVec3, to: DVec3) -> Optio
 }
 
 impl Path {
+    pub fn copy(&self) -> Self {
+        Self { knots: self.knots.clone(), capacity: self.capacity, ..Self::default() }
+    }
+
     pub fn fixed_mut(&mut self) -> impl Iterator<Item = &mut Knot> {
         self.knots.iter_mut().filter(|knot| knot.is_fixed())
     }

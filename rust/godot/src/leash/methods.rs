@@ -3,6 +3,7 @@
 use godot::prelude::*;
 use leash_core::limits::Range;
 use leash_core::rope::Reason;
+use leash_core::scene::path_length;
 
 use super::*;
 use crate::convert::to_godot;
@@ -99,13 +100,13 @@ impl Leash {
     /// The length of the load's path, in metres.
     #[func]
     fn get_span(&self) -> f64 {
-        self.tether.borrow().span()
+        path_length(self.tether.borrow().present_path())
     }
 
     /// The corners of the load's path in world space: end A, the guides and bends, and end B.
     #[func]
     fn get_path_points(&self) -> PackedVector3Array {
-        self.tether.borrow().path().into_iter().map(to_godot).collect()
+        self.tether.borrow().present_path().into_iter().map(to_godot).collect()
     }
 
     /// Winches `max_length` to `length` metres at `speed` metres a second, easing in and out.

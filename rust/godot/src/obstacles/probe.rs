@@ -122,7 +122,12 @@ impl Probe {
         if self.shapes.len() >= MOST_SHAPES {
             self.shapes.clear();
         }
-        let shape = self.shapes.entry(size).or_insert_with(|| size.to_shape());
+        let shape = self.shapes.entry(size).or_insert_with(|| {
+            let shape = size.to_shape();
+            // With physics on its own thread, reading the shape back waits until it has its size.
+            PhysicsServer3D::singleton().shape_get_data(shape.get_rid());
+            shape
+        });
         self.query.set_shape_rid(shape.get_rid());
         self.query.set_transform(Transform3D::new(Basis::IDENTITY, to_godot(region.centre())));
         self.query.set_collision_mask(mask);

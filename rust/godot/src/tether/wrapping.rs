@@ -169,6 +169,22 @@ impl Tether {
         self.wrapping.obstruction != Obstruction::Ignore && self.status == Status::Tied && self.processing
     }
 
+    /// As [`Self::path`], but bent round what the ends have passed since the last tick: the engine
+    /// moves rigid bodies after it.
+    pub fn present_path(&self) -> Vec<DVec3> {
+        let preview = || {
+            let state = self.wrapping.state.as_ref().filter(|state| !state.restored)?;
+            let unmoved = |collider: &Collider| {
+                collider.node.in_tree().is_some_and(|node| node.get_global_transform() == collider.pose)
+            };
+            let wraps = self.wrapping.obstruction == Obstruction::Wrap && state.colliders.iter().all(unmoved);
+            let fixed: Option<Vec<_>> =
+                wraps.then(|| self.fastenings().map(Fastening::position).collect())?;
+            state.wrap.preview(&fixed?)
+        };
+        preview().unwrap_or_else(|| self.path())
+    }
+
     pub fn forget_bends(&mut self) {
         let Some(mut state) = self.wrapping.state.take() else { return };
         state.wrap.reset();
