@@ -72,7 +72,11 @@ impl SpaceObstacles {
         let tick = Engine::singleton().get_physics_frames();
         if tick != self.tick {
             self.tick = tick;
-            self.state = PhysicsServer3D::singleton().space_get_direct_state(self.space);
+            let mut server = PhysicsServer3D::singleton();
+            // With physics on its own thread, asking anything first carries out the commands that
+            // wait in its queue. Otherwise a query could return a body that is about to be freed.
+            server.space_is_active(self.space);
+            self.state = server.space_get_direct_state(self.space);
             self.bodies.clear();
             self.placed.clear();
             self.solids.start_tick(tick);
