@@ -9,7 +9,7 @@ func key(code: Key, pressed: bool) -> void:
 	event.keycode = code
 	event.physical_keycode = code
 	event.pressed = pressed
-	Input.parse_input_event(event)
+	_send(event)
 
 
 func button(index: MouseButton, pressed: bool) -> void:
@@ -17,7 +17,7 @@ func button(index: MouseButton, pressed: bool) -> void:
 	event.button_index = index
 	event.pressed = pressed
 	event.position = get_window().size / 2.0
-	Input.parse_input_event(event)
+	_send(event)
 
 
 func hold(code: Key, seconds := 0.05) -> void:
@@ -58,8 +58,7 @@ func turn_towards(point: Vector3, share := 1.0) -> void:
 	var event := InputEventMouseMotion.new()
 	event.position = get_window().size / 2.0
 	event.screen_relative = turn * share / camera.find_parent("Head").sensitivity
-	Input.parse_input_event(event)
-	Input.flush_buffered_events()
+	_send(event)
 
 
 ## Brings the crosshair smoothly onto a node, which may be moving.
@@ -70,3 +69,9 @@ func aim_at(target: Node3D, offset := Vector3.ZERO, seconds := 0.1) -> void:
 		var share := (smoothstep(0.0, steps, step + 1) - done) / (1.0 - done)
 		turn_towards(target.global_position + offset, share)
 		await get_tree().physics_frame
+
+
+## Delivers at once, so that a run is the same at any frame rate.
+func _send(event: InputEvent) -> void:
+	Input.parse_input_event(event)
+	Input.flush_buffered_events()

@@ -7,15 +7,21 @@ const ZOOM_STEP := 1.1
 ## 1/s.
 const FOLLOW_RATE := 4.0
 
-## Optional. The pivot trails this node.
+## Optional. The pivot trails this node, and turns with it.
 @export var follows: Node3D
+
+var _heading := 0.0
 
 @onready var _camera: Camera3D = $Camera
 
 
 func _physics_process(delta: float) -> void:
 	if follows != null:
-		position = position.lerp(follows.global_position, 1.0 - exp(-FOLLOW_RATE * delta))
+		var share := 1.0 - exp(-FOLLOW_RATE * delta)
+		var turn := angle_difference(_heading, follows.global_rotation.y) * share
+		position = position.lerp(follows.global_position, share)
+		rotation.y += turn
+		_heading += turn
 
 
 func _unhandled_input(event: InputEvent) -> void:

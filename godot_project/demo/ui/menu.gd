@@ -4,6 +4,13 @@ extends Control
 
 const SCENES: Dictionary[String, String] = {
 	"The yard": "res://demo/yard/yard.tscn",
+	"Swing course": "res://demo/swing_course/swing_course.tscn",
+	"Crane": "res://demo/crane/crane.tscn",
+	"Tow truck": "res://demo/tow_truck/tow_truck.tscn",
+	"Dog round a tree": "res://demo/dog_and_tree/dog_and_tree.tscn",
+	"Block and tackle": "res://demo/block_and_tackle/block_and_tackle.tscn",
+	"Zip line": "res://demo/zip_line/zip_line.tscn",
+	"A thousand ropes": "res://demo/thousand_ropes/thousand_ropes.tscn",
 }
 
 var pauses := true

@@ -1,0 +1,74 @@
+extends DemoTest
+
+const EXAMPLES := "res://addons/leash/examples/%s.tscn"
+
+
+func test_both_leash_rigs_leash_and_drag_a_crate():
+	for example in ["leash_tool", "third_person"]:
+		await open(EXAMPLES % example)
+		var crate: Node3D = scene.get_node("Crate2")
+		var start := crate.position
+		await pilot.aim_at(crate, Vector3.ZERO, 0.5)
+		await pilot.click()
+		await pilot.hold(KEY_S, 2.0)
+		above(crate.position.z - start.z, 3.0, example)
+
+
+func test_a_rig_prefers_the_projects_actions():
+	await open(EXAMPLES % "leash_tool")
+	var player: Node3D = scene.get_node("Player")
+	var start := player.position
+	InputMap.add_action("move_back")
+	await pilot.hold(KEY_S, 0.3)
+	near(player.position, start, 0.01)
+	Input.action_press("move_back")
+	await seconds(0.5)
+	above(player.position.z - start.z, 1.5)
+
+
+func test_the_grapple_rig_swings_and_keeps_its_momentum():
+	await open(EXAMPLES % "grapple")
+	var player = scene.get_node("Player")
+	await pilot.aim_at(scene.get_node("Hook"))
+	pilot.button(MOUSE_BUTTON_LEFT, true)
+	pilot.key(KEY_W, true)
+	check(await pilot.until(func(): return player.position.z < -3.0, 4.0))
+	check(player.grapple.is_swinging())
+	pilot.button(MOUSE_BUTTON_LEFT, false)
+	await ticks(3)
+	var speed: float = -player.velocity.z
+	above(speed, player.walk_speed + 1.0)
+	await seconds(0.2)
+	near(-player.velocity.z, speed, 1e-3)
+
+
+func test_only_the_weak_rope_snaps():
+	await open(EXAMPLES % "rope_kinds")
+	await seconds(3.0)
+	for kind in ["Elastic", "Inextensible", "Rod", "Weak"]:
+		equal(scene.has_node(kind + "/Leash"), kind != "Weak", kind)
+
+
+func test_the_heavier_crate_lifts_the_lighter():
+	await open(EXAMPLES % "pulley")
+	var light: RigidBody3D = scene.get_node("Light")
+	await seconds(0.3)
+	var speed := light.linear_velocity.y
+	await seconds(1.0)
+	# Atwood's machine, nearing its top speed under the default damping of 0.1/s.
+	var top_speed := 9.8 * (11.0 - 10.0) / (11.0 + 10.0) / 0.1
+	within(light.linear_velocity.y, lerpf(top_speed, speed, exp(-0.1)), 0.02)
+
+
+func test_the_swing_catches_on_the_bar():
+	await open(EXAMPLES % "wrapping")
+	var leash: Leash = scene.get_node("Leash")
+	check(await pilot.until(func(): return leash.get_path_points().size() > 2, 2.0))
+	check(await pilot.until(func(): return leash.get_path_points().size() == 2, 3.0))
+
+
+func test_the_winch_lifts_and_lowers():
+	await open(EXAMPLES % "winch")
+	var crate: Node3D = scene.get_node("Crate")
+	check(await pilot.until(func(): return crate.position.y > 3.1, 4.0))
+	check(await pilot.until(func(): return crate.position.y < 0.8, 4.0))
