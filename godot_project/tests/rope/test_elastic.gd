@@ -219,3 +219,12 @@ func test_a_subviewports_world_has_its_own_ropes():
 		node.reparent(viewport)
 	await seconds(3.0)
 	within(leash.get_tension(), G, 0.01)
+
+
+func test_the_debugger_has_monitors():
+	rope(anchor(), ball(Vector3(2, 0, 0)), 2.0)
+	rope(anchor(), anchor(), 2.0)
+	await seconds(1.5)
+	equal(Performance.get_custom_monitor("Leash/Ropes"), 2)
+	equal(Performance.get_custom_monitor("Leash/Awake ropes"), 1)
+	above(Performance.get_custom_monitor("Leash/Solver time (µs)"), 0.0)

@@ -6,7 +6,7 @@ use glam::{DMat3, DVec3};
 use leash_core::rope::Settings;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use scenes::{End, RADIUS, World, cable, centre, chain, net};
+use scenes::{End, RADIUS, World, cable, centre, chain, net, orbiting_pairs};
 
 const DT: f64 = 1.0 / 60.0;
 
@@ -70,6 +70,15 @@ fn a_group_too_large_to_solve_directly_still_holds_its_load() {
     let (stretch, _) = worst_of(&mut world, 0.5);
     assert!(stretch / 500.0 < 1e-3);
     assert!(world.scene.links.iter().all(|link| (link.rope.tension * 0.8 / 9.8 - 1.0).abs() < 0.01));
+}
+
+#[test]
+fn a_steady_tick_allocates_nothing() {
+    let swinging = chain(30, 0.5, DVec3::new(0.1, -1.0, 0.0).normalize(), 100.0);
+    for mut world in [orbiting_pairs(20, Settings::default()), swinging] {
+        (0..120).for_each(|_| world.step(DT));
+        assert_eq!(allocation_counter::measure(|| (0..60).for_each(|_| world.step(DT))).count_total, 0);
+    }
 }
 
 #[derive(Clone, Debug)]

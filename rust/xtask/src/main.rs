@@ -1,6 +1,7 @@
 //! `cargo xtask`: builds, plays, tests and packages Leash.
 
 mod addon;
+mod bench;
 mod engine;
 mod export;
 mod files;
@@ -37,6 +38,8 @@ enum Task {
     },
     /// Run the Rust tests, then the engine tests on both physics engines
     Test(test::Options),
+    /// Measure what ropes cost in an exported game, against pin joints, GDScript and the floor
+    Bench(bench::Options),
     /// Put a release build of the addon into a Godot project
     Install {
         /// The folder that holds project.godot
@@ -89,6 +92,7 @@ fn run(task: Task) -> Result<()> {
             let mut godot = project.command(&engine, physics);
             process::run(godot.args(editor.then_some("--editor")).args(godot_args))
         }
+        Task::Bench(options) => bench::run(&options),
         Task::Test(options) => test::run(&options),
         Task::Package { profile, libraries } => {
             let addon = match libraries {

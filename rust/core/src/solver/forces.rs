@@ -9,7 +9,7 @@ use super::plan::Role;
 use super::system::Twist;
 
 /// The passes stop when the curvature moves less (m), and the forces by less than this share.
-const SETTLED_CURVE: f64 = 1e-6;
+pub(super) const SETTLED_CURVE: f64 = 1e-6;
 const SETTLED_FORCE: f64 = 1e-3;
 /// Each manner with its most passes, and how far (m) the curvature may still move after them
 /// before the tick is redone in the next manner.
@@ -37,7 +37,7 @@ struct Change {
 impl Group<'_> {
     /// Leaves the forces in the plans and the outcomes, and the velocities in the motions.
     pub(super) fn solve_forces(&mut self) {
-        if self.reset_to_free_motion() {
+        if !self.solve_lone_rope() && self.reset_to_free_motion() {
             self.gather_grips();
             let separation = self.links.iter().map(|&link| {
                 let plan = &self.work.plans[link];

@@ -10,6 +10,7 @@ mod character;
 mod forces;
 mod groups;
 mod law;
+mod lone;
 mod moves;
 mod plan;
 mod predict;

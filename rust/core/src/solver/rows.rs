@@ -14,7 +14,7 @@ use crate::body::{Contact, Kind};
 
 /// A taut rope is a sideways spring of `K = T/span`. While `K dt²/m` is under this, the tick
 /// resolves it; only the excess needs a row.
-const RESOLVED_STIFFNESS: f64 = 0.25;
+pub(super) const RESOLVED_STIFFNESS: f64 = 0.25;
 /// m. Keeps `T/span` finite.
 const SHORTEST_SPAN: f64 = 1e-3;
 

@@ -100,7 +100,7 @@ impl World {
         self.solver.step(&mut self.scene, dt, &mut OpenAir);
         for (body, rotation) in self.scene.bodies.iter_mut().zip(&mut self.rotations) {
             let free = body.rigid.inverse_mass * body.mass;
-            body.velocity += (GRAVITY * free + body.rigid.inverse_mass * body.outcome.force) * dt;
+            body.velocity += (body.gravity * free + body.rigid.inverse_mass * body.outcome.force) * dt;
             body.rigid.spin += body.rigid.inverse_inertia * body.outcome.torque * dt;
             if let Some(floor) = self.floor {
                 body.velocity.y = body.velocity.y.max((floor + RADIUS - body.position.y).min(0.0) / dt);
@@ -154,13 +154,17 @@ pub fn net(side: usize) -> World {
     world
 }
 
-/// Separate 2 m pendulums of 10 kg, released from 37°.
-pub fn pendulums(count: usize, settings: Settings) -> World {
+/// Weightless pairs of 10 kg that circle each other on 2 m ropes, as in the engine's benchmark.
+pub fn orbiting_pairs(count: usize, settings: Settings) -> World {
     let mut world = World::default();
     for index in 0..count {
-        let pivot = DVec3::Z * index as f64;
-        let bob = world.add_body(pivot + DVec3::new(1.2, -1.6, 0.0), 10.0);
-        world.tie(End::Anchor(pivot), centre(bob), Settings { max_length: 2.0, ..settings });
+        let [a, b] = [-1.0, 1.0].map(|side| {
+            let body = world.add_body(DVec3::new(side, index as f64, 0.0), 10.0);
+            world.scene.bodies[body].velocity = DVec3::Z * side;
+            world.scene.bodies[body].gravity = DVec3::ZERO;
+            centre(body)
+        });
+        world.tie(a, b, Settings { max_length: 2.0, ..settings });
     }
     world
 }

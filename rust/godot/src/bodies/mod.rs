@@ -69,7 +69,7 @@ pub struct Carrier {
     kind: Kind,
     memory: Memory,
     /// The tick on which it was last read, with its index in that tick's scene and its transform.
-    pub read_on: u64,
+    read_on: u64,
     pub index: usize,
     pub transform: Transform3D,
     /// How far (m) ropes moved it on the tick before that.
@@ -109,7 +109,7 @@ impl Carrier {
             self.memory = Memory::default();
             self.dynamic.iter_mut().for_each(Dynamic::expire);
         }
-        (self.kind, self.read_on, self.index) = (kind, tick, scene.bodies.len());
+        (self.kind, self.read_on, self.index, self.nap) = (kind, tick, scene.bodies.len(), None);
         self.transform = movable.body().get_global_transform();
         let mut body =
             Body { kind, position: to_core(self.transform.origin), memory: self.memory, ..Body::default() };
@@ -129,7 +129,8 @@ impl Carrier {
     }
 
     /// Applies a dynamic body's outcome, or puts it to sleep.
-    pub fn write(&mut self, body: &Body, resting: bool) {
+    pub fn write(&mut self, body: &Body) {
+        let resting = self.nap.as_ref().is_some_and(|nap| nap.get());
         self.memory = body.memory;
         self.last_shift = body.outcome.shift;
         let (Kind::Dynamic, Some(dynamic), Some(movable)) = (body.kind, &mut self.dynamic, &self.movable)

@@ -4,6 +4,7 @@
 //! Scripts can call anything from any callback, so no borrow of the hub, a tether or a site is held
 //! across an engine call that can run a script.
 
+mod batch;
 mod clock;
 pub mod signals;
 pub mod sites;
@@ -57,6 +58,7 @@ fn with<R>(action: impl FnOnce(&mut Hub) -> R) -> R {
 
 /// Lets go of every engine object, before the library unloads.
 pub fn shut_down() {
+    statistics::remove_monitors();
     drop(with(std::mem::take));
 }
 
@@ -150,7 +152,7 @@ fn settle() {
 }
 
 /// Runs `action` on the leashes in the tree, with the hub free.
-fn pass(action: impl FnOnce(&[SharedTether])) {
+fn pass<R>(action: impl FnOnce(&[SharedTether]) -> R) -> R {
     let mut tethers = with(|hub| {
         if std::mem::take(&mut hub.has_leavers) {
             hub.tethers.retain(|tether| {
@@ -163,9 +165,10 @@ fn pass(action: impl FnOnce(&[SharedTether])) {
         tethers.clone_from(&hub.tethers);
         tethers
     });
-    action(&tethers);
+    let result = action(&tethers);
     tethers.clear();
     with(|hub| hub.pass = tethers);
+    result
 }
 
 fn each_tool(action: impl Fn(InstanceId)) {
@@ -174,6 +177,7 @@ fn each_tool(action: impl Fn(InstanceId)) {
 
 fn tick() {
     keep_running();
+    statistics::add_monitors();
     settle();
     let running = scene_tree().filter(|tree| !tree.is_paused()).and_then(|tree| tree.get_root());
     let dt = running.map_or(0.0, |root| root.get_physics_process_delta_time());
@@ -183,11 +187,11 @@ fn tick() {
         settle();
         let started = std::time::Instant::now();
         let mut stepper = with(|hub| hub.stepper.take()).unwrap_or_default();
-        pass(|tethers| stepper.step(tethers, dt));
+        let awake = pass(|tethers| stepper.step(tethers, dt));
         let solver_time = started.elapsed();
         with_painter(|painter| pass(|tethers| painter.tick(tethers, dt, &mut stepper.spaces)));
         with(|hub| {
-            hub.statistics.awake = stepper.awake();
+            hub.statistics.awake = awake;
             hub.statistics.solver_time = solver_time;
             hub.stepper = Some(stepper);
         });

@@ -33,6 +33,11 @@ impl Site {
         self.users.borrow().values().filter_map(Weak::upgrade).collect()
     }
 
+    /// Whether several ropes could move it.
+    pub fn is_shared(&self) -> bool {
+        self.users.borrow().len() > 1 && self.carrier.borrow().can_move()
+    }
+
     pub fn any_user(&self, test: impl Fn(&Tether) -> bool) -> bool {
         self.users.borrow().values().filter_map(Weak::upgrade).any(|tether| test(&tether.borrow()))
     }

@@ -137,6 +137,20 @@ impl Tether {
         [&self.ends[A]].into_iter().chain(&self.guides.fastenings).chain([&self.ends[B]])
     }
 
+    /// Numbered as in [`Self::fastenings`].
+    pub fn fastening_mut(&mut self, index: usize) -> &mut Fastening {
+        match index.checked_sub(1) {
+            None => &mut self.ends[A],
+            Some(guide) => self.guides.fastenings.get_mut(guide).unwrap_or(&mut self.ends[B]),
+        }
+    }
+
+    /// Whether no other rope can move any of its bodies.
+    pub fn is_alone(&self) -> bool {
+        let sites = self.fastenings().filter_map(|fastening| fastening.site.as_ref());
+        !sites.chain(self.wrapping.sites()).any(|site| site.is_shared())
+    }
+
     pub fn fastenings_mut(&mut self) -> impl Iterator<Item = &mut Fastening> {
         let [a, b] = &mut self.ends;
         [a].into_iter().chain(&mut self.guides.fastenings).chain([b])

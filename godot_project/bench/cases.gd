@@ -1,0 +1,109 @@
+extends RefCounted
+## The contenders. Each puts its kind of rope on a stage's pairs.
+
+const Stages := preload("res://bench/stages.gd")
+const ScriptLeash := preload("res://bench/script_leash.gd")
+
+const LINKS := 18
+
+
+class Case:
+	var name: String
+	var stage: Callable
+	var ropes: Callable
+	var count := 1000
+	var drawn := false
+	var warm_up := 20
+	## How many leashes must be awake for the case to mean what it says; -1 for any number.
+	var awake := -1
+
+
+static func select(filters: PackedStringArray) -> Array[Case]:
+	var batched := LeashStyle.new()
+	batched.batched = true
+	var simulated := LeashStyle.new()
+	simulated.shape = LeashStyle.SHAPE_SIMULATED
+	var lying := {style = simulated, max_length = Stages.SLACK_LENGTH}
+	lying.merge({response_a = Leash.RESPONSE_ANCHOR, response_b = Leash.RESPONSE_ANCHOR})
+	var off_centre := {offset_a = Vector3(0.3, 0, 0), offset_b = Vector3(-0.3, 0, 0), max_length = 1.4}
+	var taut := {awake = 1000}
+	var drawn := {awake = 1000, drawn = true}
+	var all: Array[Case] = [
+		_case("floor", Stages.orbiting, _floor.bind(false)),
+		_case("ray", Stages.orbiting, _floor.bind(true)),
+		_case("taut", Stages.orbiting, _leashes.bind({}), taut),
+		_case("taut, inextensible", Stages.orbiting, _leashes.bind({inextensible = true}), taut),
+		_case("taut, off centre", Stages.orbiting, _leashes.bind(off_centre), taut),
+		_case("taut, wrapping", Stages.orbiting, _leashes.bind({obstruction = Leash.OBSTRUCTION_WRAP}), taut),
+		_case("taut, drawn", Stages.orbiting, _leashes.bind({}), drawn),
+		_case("taut, drawn in a batch", Stages.orbiting, _leashes.bind({style = batched}), drawn),
+		_case("taut, 10000", Stages.orbiting, _leashes.bind({}), {count = 10000, awake = 10000}),
+		_case("resting", Stages.hanging, _leashes.bind({}), {awake = 0, warm_up = 150}),
+		_case("resting, drawn", Stages.hanging, _leashes.bind({}), {awake = 0, warm_up = 150, drawn = true}),
+		_case("simulated", Stages.dragging, _leashes.bind(lying), {drawn = true, warm_up = 60}),
+		_case("GDScript", Stages.orbiting, _script_leashes),
+		_case("pin chain", Stages.orbiting, _chains.bind(false), {count = 100}),
+		_case("pin chain, colliding", Stages.dragging, _chains.bind(true), {count = 100, warm_up = 60}),
+	]
+	var wanted := func(case: Case) -> bool:
+		return filters.is_empty() or Array(filters).any(case.name.match)
+	return all.filter(wanted)
+
+
+static func _case(name: String, stage: Callable, ropes: Callable, settings: Dictionary = {}) -> Case:
+	return _with(Case.new(), settings.merged({name = name, stage = stage, ropes = ropes}))
+
+
+static func _with(object: Object, settings: Dictionary) -> Object:
+	for property: String in settings:
+		object.set(property, settings[property])
+	return object
+
+
+static func _leashes(scene: Node3D, pairs: Array[Array], settings: Dictionary) -> void:
+	for pair in pairs:
+		var leash := Leash.between(pair[0], pair[1], Stages.LENGTH)
+		scene.add_child(_with(leash, settings) as Leash)
+
+
+static func _floor(scene: Node3D, pairs: Array[Array], casts_rays: bool) -> void:
+	var native: Node = ClassDB.instantiate("BenchFloor")
+	for pair in pairs:
+		native.call("add_pair", pair[0], pair[1])
+	scene.add_child(_with(native, {length = Stages.LENGTH, casts_rays = casts_rays}) as Node)
+
+
+static func _script_leashes(scene: Node3D, pairs: Array[Array]) -> void:
+	for pair in pairs:
+		scene.add_child(_with(ScriptLeash.new(), {a = pair[0], b = pair[1]}) as Node)
+
+
+## Links that share one shape and one mesh. Colliding ones are slack and meet only the world.
+static func _chains(scene: Node3D, pairs: Array[Array], colliding: bool) -> void:
+	var capsule := CapsuleShape3D.new()
+	capsule.radius = 0.02
+	capsule.height = (Stages.SLACK_LENGTH if colliding else Stages.LENGTH) / LINKS
+	var mesh := _with(CapsuleMesh.new(), {radius = capsule.radius, height = capsule.height})
+	var zigzag := sqrt(maxf(0.0, capsule.height ** 2 - (Stages.LENGTH / LINKS) ** 2))
+	for pair in pairs:
+		var previous: PhysicsBody3D = pair[0]
+		var from: Vector3 = pair[0].global_position
+		for index in LINKS:
+			var ratio := (index + 1.0) / LINKS
+			var to: Vector3 = pair[0].global_position.lerp(pair[1].global_position, ratio)
+			to.z += zigzag * (1 - index % 2)
+			var link := Stages.add_body(scene, (from + to) / 2.0, capsule, 0.2)
+			link.quaternion = Quaternion(Vector3.UP, from.direction_to(to))
+			link.collision_mask = int(colliding)
+			link.gravity_scale = float(colliding)
+			link.can_sleep = false
+			link.add_child(_with(MeshInstance3D.new(), {mesh = mesh}) as Node)
+			_pin(scene, previous, link, from)
+			previous = link
+			from = to
+		_pin(scene, previous, pair[1], from)
+
+
+static func _pin(scene: Node3D, a: Node, b: Node, at: Vector3) -> void:
+	var settings := {position = at, node_a = a.get_path(), node_b = b.get_path()}
+	scene.add_child(_with(PinJoint3D.new(), settings) as Node)

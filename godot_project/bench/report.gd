@@ -1,0 +1,60 @@
+extends RefCounted
+## Collects the rounds, and prints their medians and the targets.
+
+## Each target: its name, the cost, what that is divided by, and the most that the ratio may be.
+const TARGETS: Array[Array] = [
+	["taut / floor", "taut", "floor", 3.0],
+	["drawn / pin chain", "taut, drawn", "pin chain", 1.0 / 15.0],
+	["drawn / GDScript", "taut, drawn", "GDScript", 1.0 / 15.0],
+	["simulated / colliding pin chain", "simulated", "pin chain, colliding", 1.0 / 5.0],
+	["wrapping's extra / ray", "wrapping's extra", "ray", 3.0],
+	["resting / floor", "resting", "floor", 0.5],
+	["resting, drawn / floor", "resting, drawn", "floor", 0.5],
+	["10000 / 1000", "taut, 10000", "taut", 1.3],
+]
+const MOST_BYTES := 16000.0
+
+## For each case, each round's µs a frame and heap bytes, per rope.
+var _rounds: Dictionary[String, PackedVector2Array] = {}
+
+
+static func median(values: Array) -> float:
+	var sorted := values.duplicate()
+	sorted.sort()
+	return sorted[sorted.size() >> 1]
+
+
+func add(case: String, cost: Vector2) -> void:
+	_rounds[case] = _rounds.get(case, PackedVector2Array()) + PackedVector2Array([cost])
+
+
+func show() -> void:
+	var costs: Dictionary[String, float] = {}
+	print("  %-32s %9s %19s %9s" % ["per rope", "µs/frame", "range", "bytes"])
+	for case in _rounds:
+		var times := _column(case, Vector2.AXIS_X)
+		costs[case] = median(times)
+		var figures := [case, costs[case], times.min(), times.max(), _bytes(case)]
+		print("  %-32s %9.2f %8.2f to %7.2f %9d" % figures)
+	if "taut, wrapping" in costs and "taut" in costs:
+		costs["wrapping's extra"] = costs["taut, wrapping"] - costs["taut"]
+	print("\n  %-32s %9s %9s" % ["target", "measured", "at most"])
+	for target in TARGETS:
+		if target[1] in costs and target[2] in costs:
+			_judge(target[0], costs[target[1]] / costs[target[2]], target[3])
+	for case: String in ["taut, drawn", "simulated"]:
+		if case in costs:
+			_judge("kB, " + case, _bytes(case) / 1000.0, MOST_BYTES / 1000.0)
+	print("")
+
+
+func _column(case: String, axis: int) -> Array:
+	return Array(_rounds[case]).map(func(cost: Vector2) -> float: return cost[axis])
+
+
+func _bytes(case: String) -> float:
+	return median(_column(case, Vector2.AXIS_Y))
+
+
+func _judge(target: String, measured: float, most: float) -> void:
+	print("  %-32s %9.3f %9.3f  %s" % [target, measured, most, "met" if measured <= most else "MISSED"])
