@@ -45,7 +45,9 @@ func _measure(case: Cases.Case, with_ropes: bool) -> Vector2:
 	for _slice in SLICES:
 		var started: float = ClassDB.class_call_static("BenchFloor", "cpu_usec")
 		await _frames(SLICE_FRAMES)
-		slices.append((ClassDB.class_call_static("BenchFloor", "cpu_usec") - started) / SLICE_FRAMES)
+		slices.append(
+			(ClassDB.class_call_static("BenchFloor", "cpu_usec") - started) / SLICE_FRAMES
+		)
 	var heap: int = ClassDB.class_call_static("BenchFloor", "heap_bytes") - empty_heap
 	if with_ropes and case.awake >= 0 and Leash.get_statistics().awake_ropes != case.awake:
 		push_error("%s: %s" % [case.name, Leash.get_statistics()])

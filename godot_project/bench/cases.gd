@@ -25,7 +25,9 @@ static func select(filters: PackedStringArray) -> Array[Case]:
 	simulated.shape = LeashStyle.SHAPE_SIMULATED
 	var lying := {style = simulated, max_length = Stages.SLACK_LENGTH}
 	lying.merge({response_a = Leash.RESPONSE_ANCHOR, response_b = Leash.RESPONSE_ANCHOR})
-	var off_centre := {offset_a = Vector3(0.3, 0, 0), offset_b = Vector3(-0.3, 0, 0), max_length = 1.4}
+	var off_centre := {
+		offset_a = Vector3(0.3, 0, 0), offset_b = Vector3(-0.3, 0, 0), max_length = 1.4
+	}
 	var taut := {awake = 1000}
 	var drawn := {awake = 1000, drawn = true}
 	var all: Array[Case] = [
@@ -34,23 +36,37 @@ static func select(filters: PackedStringArray) -> Array[Case]:
 		_case("taut", Stages.orbiting, _leashes.bind({}), taut),
 		_case("taut, inextensible", Stages.orbiting, _leashes.bind({inextensible = true}), taut),
 		_case("taut, off centre", Stages.orbiting, _leashes.bind(off_centre), taut),
-		_case("taut, wrapping", Stages.orbiting, _leashes.bind({obstruction = Leash.OBSTRUCTION_WRAP}), taut),
+		_case(
+			"taut, wrapping",
+			Stages.orbiting,
+			_leashes.bind({obstruction = Leash.OBSTRUCTION_WRAP}),
+			taut
+		),
 		_case("taut, drawn", Stages.orbiting, _leashes.bind({}), drawn),
 		_case("taut, drawn in a batch", Stages.orbiting, _leashes.bind({style = batched}), drawn),
 		_case("taut, 10000", Stages.orbiting, _leashes.bind({}), {count = 10000, awake = 10000}),
 		_case("resting", Stages.hanging, _leashes.bind({}), {awake = 0, warm_up = 150}),
-		_case("resting, drawn", Stages.hanging, _leashes.bind({}), {awake = 0, warm_up = 150, drawn = true}),
+		_case(
+			"resting, drawn",
+			Stages.hanging,
+			_leashes.bind({}),
+			{awake = 0, warm_up = 150, drawn = true}
+		),
 		_case("simulated", Stages.dragging, _leashes.bind(lying), {drawn = true, warm_up = 60}),
 		_case("GDScript", Stages.orbiting, _script_leashes),
 		_case("pin chain", Stages.orbiting, _chains.bind(false), {count = 100}),
-		_case("pin chain, colliding", Stages.dragging, _chains.bind(true), {count = 100, warm_up = 60}),
+		_case(
+			"pin chain, colliding", Stages.dragging, _chains.bind(true), {count = 100, warm_up = 60}
+		),
 	]
 	var wanted := func(case: Case) -> bool:
 		return filters.is_empty() or Array(filters).any(case.name.match)
 	return all.filter(wanted)
 
 
-static func _case(name: String, stage: Callable, ropes: Callable, settings: Dictionary = {}) -> Case:
+static func _case(
+	name: String, stage: Callable, ropes: Callable, settings: Dictionary = {}
+) -> Case:
 	return _with(Case.new(), settings.merged({name = name, stage = stage, ropes = ropes}))
 
 

@@ -57,4 +57,9 @@ func _bytes(case: String) -> float:
 
 
 func _judge(target: String, measured: float, most: float) -> void:
-	print("  %-32s %9.3f %9.3f  %s" % [target, measured, most, "met" if measured <= most else "MISSED"])
+	print(
+		(
+			"  %-32s %9.3f %9.3f  %s"
+			% [target, measured, most, "met" if measured <= most else "MISSED"]
+		)
+	)

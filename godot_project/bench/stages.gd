@@ -23,7 +23,9 @@ static func orbiting(scene: Node3D, count: int) -> Array[Array]:
 	for index in count:
 		var pair: Array[RigidBody3D] = []
 		for side: float in [-1.0, 1.0]:
-			var body := add_body(scene, _cell(index) + Vector3(side * LENGTH / 2.0, 0, 0), sphere, 10.0)
+			var body := add_body(
+				scene, _cell(index) + Vector3(side * LENGTH / 2.0, 0, 0), sphere, 10.0
+			)
 			body.gravity_scale = 0.0
 			body.linear_damp_mode = RigidBody3D.DAMP_MODE_REPLACE
 			body.linear_velocity = Vector3(0, 0, side)
