@@ -1,6 +1,8 @@
 extends Node3D
 ## The hotbar, and the tension of the ropes in hand. The player's LeashArtifact does the rest.
 
+const QuickSave := preload("quick_save.gd")
+
 @export var artifact: LeashArtifact
 
 var _ropes_shown := 0
@@ -11,6 +13,7 @@ var _ropes_shown := 0
 func _ready() -> void:
 	(%Grounds as NavigationRegion3D).bake_navigation_mesh(false)
 	artifact.leash_created.connect(_on_leash_created)
+	_hud.add_control("F5 / F9", "Quick-save / quick-load")
 	_equip(true)
 	_set_flow(artifact.click_flow)
 
@@ -34,6 +37,10 @@ func _unhandled_key_input(event: InputEvent) -> void:
 			_equip(true)
 		KEY_2:
 			_equip(false)
+		KEY_F5:
+			_hud.notify(QuickSave.save(self, artifact.equipped))
+		KEY_F9:
+			_hud.notify(QuickSave.restore(self, _equip))
 		KEY_F:
 			var collects := artifact.click_flow == LeashArtifact.FLOW_COLLECT
 			_set_flow(LeashArtifact.FLOW_TIE if collects else LeashArtifact.FLOW_COLLECT)

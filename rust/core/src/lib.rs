@@ -7,6 +7,7 @@ pub mod grapple;
 pub mod hand;
 pub mod limits;
 pub mod rope;
+pub mod save;
 pub mod scene;
 pub mod solid;
 pub mod solver;

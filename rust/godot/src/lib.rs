@@ -10,6 +10,7 @@ mod leash;
 mod node_ref;
 pub mod obstacles;
 mod refuse;
+mod save;
 mod style;
 mod tether;
 mod tools;

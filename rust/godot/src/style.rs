@@ -200,7 +200,7 @@ impl LeashStyle {
         self.base_mut().emit_changed();
     }
 
-    fn settings(&self) -> Settings {
+    pub fn settings(&self) -> Settings {
         Settings {
             look: Look {
                 shape: SHAPES[self.shape as usize],

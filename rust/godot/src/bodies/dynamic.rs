@@ -16,7 +16,7 @@ const CONTACTS: i32 = 12;
 const CONTACT_LINGER: u32 = 30;
 /// Settings that games rarely change are read once in this many ticks.
 const SETTINGS_TICKS: u32 = 16;
-/// m². Moment of inertia over mass for a body that has not been stepped yet: a 1 m cube's.
+/// m². Moment of inertia over mass for an unstepped body with no shape: a 1 m cube's.
 const GUESSED_INERTIA: f64 = 1.0 / 6.0;
 
 pub(super) struct Dynamic {
@@ -235,7 +235,8 @@ fn describe_unstepped(rigid: &Gd<RigidBody3D>, origin: DVec3, body: &mut Body) {
         body.position = origin + to_core(rigid.get_global_basis() * rigid.get_center_of_mass());
     }
     if !(body.rigid.inverse_inertia.determinant() > 0.0 && body.rigid.inverse_inertia != DMat3::IDENTITY) {
-        body.rigid.inverse_inertia =
-            DMat3::from_diagonal(DVec3::splat((body.mass * GUESSED_INERTIA).recip()));
+        let guess = (body.position - origin, DMat3::IDENTITY / (body.mass * GUESSED_INERTIA));
+        let (centre, inverse_inertia) = super::inertia::foresee(rigid).unwrap_or(guess);
+        (body.position, body.rigid.inverse_inertia) = (origin + centre, inverse_inertia);
     }
 }

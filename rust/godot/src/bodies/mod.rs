@@ -2,6 +2,7 @@
 
 mod aftercare;
 mod dynamic;
+mod inertia;
 mod motion_tester;
 pub mod sync_loan;
 

@@ -214,12 +214,10 @@ impl RopeDrawing {
         self.changed = true;
     }
 
-    #[allow(dead_code, reason = "for save files")]
     pub fn save_shape(&self) -> Vec<SavedStrand> {
         self.rope.save()
     }
 
-    #[allow(dead_code, reason = "for save files")]
     pub fn restore_shape(&mut self, shape: &[SavedStrand]) -> Result<(), ShapeError> {
         self.changed = true;
         self.rope.restore(shape)

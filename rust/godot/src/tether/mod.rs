@@ -21,7 +21,7 @@ pub use fastening::Fastening;
 pub use guides::Guides;
 pub use lifetime::{dispose, enter_tree, exit_tree, hold_off, settle, snap, watch};
 pub use tie::retie;
-pub use wrapping::{Wrapping, meet_obstacles};
+pub use wrapping::{LocalBend, Wrapping, meet_obstacles};
 
 use crate::drawing::RopeDrawing;
 use crate::hub::{signals, sites::SharedSite, sites::Site};

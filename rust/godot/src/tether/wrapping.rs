@@ -52,7 +52,8 @@ struct Collider {
 pub struct LocalBend {
     /// The number of guides before it.
     pub leg: usize,
-    pub collider: Gd<Node3D>,
+    /// With none, `local` is in world space.
+    pub collider: Option<Gd<Node3D>>,
     pub local: Vector3,
 }
 
@@ -105,13 +106,12 @@ impl Wrapping {
         (position, self.collider(bend).and_then(|collider| collider.node.id()))
     }
 
-    #[expect(dead_code)]
     pub fn local_bends(&self) -> impl Iterator<Item = LocalBend> {
         self.bends().iter().filter_map(|bend| {
             let collider = self.collider(bend)?;
             Some(LocalBend {
                 leg: bend.leg,
-                collider: collider.node.cloned()?,
+                collider: collider.node.cloned(),
                 local: collider.to_local(bend)?,
             })
         })
@@ -196,14 +196,18 @@ impl Tether {
 
     /// Lays the rope through bends that [`Wrapping::local_bends`] gave. Set `obstruction` and the
     /// ends first. The next tick finds the bends' edges again, and drops those that have none.
-    #[expect(dead_code)]
     pub fn restore_bends(&mut self, bends: &[LocalBend]) {
         if self.wrapping.obstruction != Obstruction::Wrap {
             return;
         }
-        let placed = bends.iter().filter(|bend| bend.collider.is_inside_tree()).map(|bend| {
-            let position = place(bend.collider.get_global_transform(), bend.local);
-            Bend::at(bend.leg, collider_id(bend.collider.instance_id()), position)
+        let placed = bends.iter().map(|bend| {
+            let pose = bend
+                .collider
+                .as_ref()
+                .filter(|node| node.is_inside_tree())
+                .map(|node| node.get_global_transform());
+            let collider = bend.collider.as_ref().map_or(0, |node| collider_id(node.instance_id()));
+            Bend::at(bend.leg, collider, place(pose.unwrap_or_default(), bend.local))
         });
         let state = self.wrapping.state.get_or_insert_default();
         state.bends = placed.collect();
@@ -284,6 +288,17 @@ pub fn meet_obstacles(shared: &SharedTether, world: &mut dyn Surroundings) {
     }
 
     if std::mem::take(&mut state.restored) {
+        // Their colliders may have moved, or entered the tree, since.
+        for index in 0..state.bends.len() {
+            let bend = state.bends[index];
+            let local = state
+                .colliders
+                .iter()
+                .find(|collider| collider.id == bend.collider)
+                .and_then(|collider| Some((collider.node.in_tree()?, collider.to_local(&bend)?)));
+            state.bends[index].position =
+                local.map_or(bend.position, |(node, local)| place(node.get_global_transform(), local));
+        }
         state.wrap.restore(course.fixed, &state.bends);
     }
     state.wrap.update(&course, world);

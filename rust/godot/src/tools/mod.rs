@@ -58,6 +58,10 @@ impl Tool {
         self.muzzle.in_tree().or(self.node.in_tree()).cloned()
     }
 
+    pub fn is_equipped(&self) -> bool {
+        self.equipped
+    }
+
     fn is_usable(&self) -> bool {
         self.equipped && self.node.in_tree().is_some() && !hub::in_editor()
     }
@@ -103,6 +107,15 @@ impl Tool {
         } else {
             hub::remove_tool(node.instance_id());
         }
+    }
+}
+
+/// None for a node that is neither an artifact nor a grapple.
+pub fn tool_of(node: Gd<Node>) -> Option<Tool> {
+    match_class! { node,
+        artifact @ LeashArtifact => Some(artifact.bind().tool()),
+        grapple @ LeashGrapple => Some(grapple.bind().tool()),
+        _ => None,
     }
 }
 

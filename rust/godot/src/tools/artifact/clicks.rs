@@ -186,7 +186,7 @@ fn states(scene: &Gd<PackedScene>) -> impl Iterator<Item = Gd<SceneState>> {
     std::iter::successors(state(scene), move |child| state(&child.get_node_instance(0)?))
 }
 
-pub(super) fn root_class(scene: &Gd<PackedScene>) -> String {
+pub fn root_class(scene: &Gd<PackedScene>) -> String {
     let class = states(scene).map(|state| state.get_node_type(0)).find(|class| !class.is_empty());
     class.map_or_else(|| "missing".into(), |class| class.to_string())
 }

@@ -2,6 +2,8 @@
 
 mod clicks;
 
+pub use clicks::root_class;
+
 use godot::classes::notify::Node3DNotification;
 use godot::global::MouseButton;
 use godot::prelude::*;

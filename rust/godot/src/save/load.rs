@@ -1,0 +1,152 @@
+//! Replaces the leashes under a root by those of a document that has been checked.
+
+use std::collections::{HashMap, HashSet};
+
+use godot::prelude::*;
+use leash_core::drawn::SavedStrand;
+use leash_core::rope::Reason;
+use leash_core::save::{Document, LeashRecord, StyleRecord};
+
+use super::Report;
+use super::directory::{Directory, branch};
+use super::rebuild::{self, Gap};
+use super::resources::{Library, style_record};
+use crate::hub::{self, signals};
+use crate::leash::Leash;
+use crate::node_ref::{NodeRef, takes_children};
+use crate::style::LeashStyle;
+use crate::tether::{self, SharedTether};
+use crate::tools::grapple::LeashGrapple;
+
+/// m. An end this near to its saved place is there, but for rounding.
+const SAME_PLACE: f64 = 1e-4;
+
+pub fn replace(root: &Gd<Node>, document: &Document) -> Report {
+    let mut library = Library::default();
+    let in_use = styles_in_use(root);
+    let style =
+        |record| in_use.get(&signature(record)).cloned().flatten().unwrap_or_else(|| library.style(record));
+    let styles: Vec<_> = document.styles.iter().map(style).collect();
+
+    let directory = Directory::new(root);
+    let mut kept = HashSet::new();
+    let in_place: Vec<NodeRef<Leash>> = (document.leashes.iter())
+        .map(|record| {
+            worth_keeping(record, &directory).filter(|leash| kept.insert(leash.instance_id())).into()
+        })
+        .collect();
+    clear(root, &kept);
+
+    let mut report = Report::default();
+    // Handlers of `disposed` have run, and may have changed anything.
+    let Some(directory) = directory.root().map(Directory::new) else { return report };
+    let mut hands = Vec::new();
+    for (index, (record, in_place)) in document.leashes.iter().zip(in_place).enumerate() {
+        let in_place = in_place.cloned().filter(|leash| leash.bind().tether().borrow().disposed.is_none());
+        if let Some(gap) = Gap::of_ends(record, &directory) {
+            in_place.inspect(|leash| tether::dispose(&leash.bind().tether(), Reason::EndLost));
+            report.miss(index, record, &gap);
+            continue;
+        }
+        report
+            .warnings
+            .extend(Gap::of_guides(record, &directory).map(|gap| format!("leashes[{index}].{gap}")));
+        let leash = in_place.unwrap_or_else(|| library.leash(record.scene.as_ref()));
+        let shared = leash.bind().tether();
+        build(&leash, record, record.style.map(|style| &styles[style as usize]), &directory);
+        hands.extend(record.holder.as_ref().map(|holder| (holder.order, shared)));
+        report.leashes.push(NodeRef::to(&leash));
+    }
+    restack(hands);
+    library.warnings.sort();
+    library.warnings.dedup();
+    report.warnings.append(&mut library.warnings);
+    report
+}
+
+fn signature(record: &StyleRecord) -> String {
+    format!("{record:?}")
+}
+
+/// The styles of the present leashes and tools, by their settings; none where several share those.
+/// Using them again keeps the game's references to them, and materials that have no file.
+fn styles_in_use(root: &Gd<Node>) -> HashMap<String, Option<Gd<LeashStyle>>> {
+    let users = branch(root)
+        .filter(|node| ["Leash", "LeashArtifact", "LeashGrapple"].iter().any(|class| node.is_class(*class)));
+    let (mut seen, mut styles) = (HashSet::new(), HashMap::new());
+    for style in users.filter_map(|node| node.get("style").try_to::<Gd<LeashStyle>>().ok()) {
+        if seen.insert(style.instance_id()) {
+            styles
+                .entry(signature(&style_record(&style)))
+                .and_modify(|twin| *twin = None)
+                .or_insert(Some(style));
+        }
+    }
+    styles
+}
+
+/// A leash that is part of a scene or has a script is more than its record, so its node stays.
+fn worth_keeping(record: &LeashRecord, directory: &Directory) -> Option<Gd<Leash>> {
+    let scene = record.scene.as_ref().map_or("", |scene| scene.as_str());
+    rebuild::namesake(record, directory).filter(|leash| {
+        (leash.get_owner().is_some() || leash.get_script().is_some()) && leash.get_scene_file_path() == scene
+    })
+}
+
+/// Disposes the other leashes, and takes them out of the tree at once so that their names are free.
+fn clear(root: &Gd<Node>, kept: &HashSet<InstanceId>) {
+    let old = rebuild::leashes_under(root).into_iter().filter(|leash| !kept.contains(&leash.instance_id()));
+    let old: Vec<_> = old.map(|leash| leash.bind().tether()).collect();
+    old.iter().for_each(|shared| tether::dispose(shared, Reason::Disposed));
+    signals::flush();
+    for shared in old.iter().rev() {
+        let Some(mut leash) = shared.borrow().leash() else { continue };
+        match leash.get_parent() {
+            Some(mut parent) if takes_children(&parent) => parent.remove_child(&leash),
+            _ => leash.set_name("Replaced"),
+        }
+    }
+}
+
+fn build(leash: &Gd<Leash>, record: &LeashRecord, style: Option<&Gd<LeashStyle>>, directory: &Directory) {
+    let shared = leash.bind().tether();
+    let taker = rebuild::set_ties(leash, record, directory);
+    let configure = || {
+        let mut tether = shared.borrow_mut();
+        rebuild::set_settings(&mut tether, &record.settings);
+        tether.drawing.set_style(style.cloned());
+    };
+    configure();
+    rebuild::install(leash, record, directory, &taker);
+    if !leash.is_instance_valid() || shared.borrow().disposed.is_some() {
+        return;
+    }
+    // Again, since a script's `_ready` sets up a new rope and this one is not.
+    configure();
+    let mut tether = shared.borrow_mut();
+    // Quick-loading teleports bodies, which is not motion.
+    tether.forget_motion();
+    record.state.restore(&mut tether.rope);
+    tether.restore_bends(&rebuild::find_bends(leash, &record.bends, directory));
+    let shape: Vec<_> = record.shape.iter().map(SavedStrand::from).collect();
+    tether.drawing.restore_shape(&shape).expect("the document was checked");
+    for (end, saved) in tether.ends.iter_mut().zip([record.a.at, record.b.at]) {
+        end.last_position =
+            end.position().filter(|now| saved.is_some_and(|at| now.abs_diff_eq(at.into(), SAME_PLACE)));
+    }
+}
+
+/// Orders each tool's stack. A grapple keeps only its newest.
+fn restack(mut hands: Vec<(u32, SharedTether)>) {
+    hands.sort_by_key(|(order, _)| *order);
+    let mut hooks = HashMap::new();
+    for (_, shared) in hands {
+        let grapple = shared.borrow_mut().holder.as_mut().and_then(|holder| {
+            holder.since = hub::next_serial();
+            holder.tool.cloned()?.try_cast::<LeashGrapple>().ok()
+        });
+        if let Some(older) = grapple.and_then(|grapple| hooks.insert(grapple.instance_id(), shared)) {
+            tether::dispose(&older, Reason::Dropped);
+        }
+    }
+}
