@@ -10,6 +10,7 @@ mod package;
 mod platform;
 mod process;
 mod project;
+mod record;
 mod test;
 
 use std::path::PathBuf;
@@ -32,6 +33,8 @@ enum Task {
         editor: bool,
         #[arg(long, default_value = "godot")]
         physics: Physics,
+        #[arg(long, default_value = "dev")]
+        profile: Profile,
         /// Passed on to Godot
         #[arg(last = true)]
         godot_args: Vec<String>,
@@ -71,6 +74,8 @@ enum Task {
     Smoke { zip: PathBuf },
     /// Write the snapshot of the public API that the tests compare with
     RecordApi,
+    /// Record the README's animation and picture from the demo
+    Record,
 }
 
 fn main() -> std::process::ExitCode {
@@ -85,14 +90,15 @@ fn main() -> std::process::ExitCode {
 
 fn run(task: Task) -> Result<()> {
     match task {
-        Task::Demo { editor, physics, godot_args } => {
+        Task::Demo { editor, physics, profile, godot_args } => {
             let engine = Engine::find()?;
             let help = if editor { Help::InEditor } else { Help::Without };
-            let project = Project::prepare_with(&engine, &addon::build(Profile::Dev, help)?)?;
+            let project = Project::prepare_with(&engine, &addon::build(profile, help)?)?;
             let mut godot = project.command(&engine, physics);
             process::run(godot.args(editor.then_some("--editor")).args(godot_args))
         }
         Task::Bench(options) => bench::run(&options),
+        Task::Record => record::run(),
         Task::Test(options) => test::run(&options),
         Task::Package { profile, libraries } => {
             let addon = match libraries {

@@ -1,7 +1,7 @@
 //! `cargo xtask test`: the Rust tests, then the GDScript tests in the engine.
 
 mod discover;
-mod display;
+pub mod display;
 #[cfg(test)]
 mod gates;
 mod session;
