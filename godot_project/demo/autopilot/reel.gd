@@ -32,8 +32,8 @@ func _yard() -> void:
 	await aim_at(_scene.get_node(^"%Dog"), Vector3(0.0, 0.7, 0.0), 0.4)
 	await click()
 	await wait(0.8)
-	await hold(KEY_S, 1.0)
-	await wait(0.5)
+	await hold(KEY_S, 0.9)
+	await wait(0.4)
 	_cut()
 
 
@@ -46,7 +46,7 @@ func _crane() -> void:
 
 func _dog_and_tree() -> void:
 	await _open("Dog round a tree")
-	await wait(5.5)
+	await wait(7.5)
 	await _film(2.5)
 
 
@@ -70,7 +70,9 @@ func _still() -> void:
 	await click()
 	await aim_at(_scene.get_node(^"%Dog"), Vector3(0.0, 0.7, 0.0))
 	await click()
-	await aim_at(_scene.get_node(^"%HeavyCrate"), Vector3.ZERO, 1.5)
+	await wait(0.6)
+	await hold(KEY_S, 0.2)
+	await aim_at(_scene.get_node(^"%Props/Ball"), Vector3(0.0, 0.2, 0.0), 0.5)
 	_scene.get_node(^"%Hud").show()
 	get_viewport().disable_3d = false
 	await wait(0.2)

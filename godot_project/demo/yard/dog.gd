@@ -6,12 +6,16 @@ extends CharacterBody3D
 enum Mood { ROAMING, TUGGING, HEELING }
 
 const SPEEDS: Dictionary[Mood, float] = {Mood.ROAMING: 1.8, Mood.TUGGING: 4.0, Mood.HEELING: 3.0}
+## m/s². A script that set its velocity outright would give the dog the strength to drag its owner.
+const ACCELERATION := 15.0
 const TUG_SECONDS := 2.5
 const HEEL_SECONDS := 4.0
 ## m. It sits down this near to the far end of its lead.
 const HEEL_DISTANCE := 2.2
 ## m. How far off it aims when it bolts.
 const BOLT_DISTANCE := 6.0
+## m. A goal must move this far to be worth a new path.
+const REPATH_DISTANCE := 0.5
 
 ## Its children are the places that the dog visits, in turn.
 @export var spots: Node3D
@@ -30,11 +34,16 @@ func _physics_process(delta: float) -> void:
 	var effort := Vector3.ZERO
 	var goal := _choose_goal(delta)
 	if goal != global_position:
-		_agent.target_position = goal
+		if (
+			goal.distance_to(_agent.target_position) > REPATH_DISTANCE
+			or _agent.is_navigation_finished()
+		):
+			_agent.target_position = goal
 		var way := (_agent.get_next_path_position() - global_position).slide(Vector3.UP)
 		effort = way.normalized() * SPEEDS[mood]
 	$Model.effort = effort
-	velocity = Vector3(effort.x, velocity.y, effort.z) + get_gravity() * delta
+	var level := velocity.slide(Vector3.UP).move_toward(effort, ACCELERATION * delta)
+	velocity = Vector3(level.x, velocity.y, level.z) + get_gravity() * delta
 	move_and_slide()
 
 

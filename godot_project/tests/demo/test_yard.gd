@@ -80,7 +80,12 @@ func test_the_dog_roams_tugs_on_a_lead_and_comes_to_heel():
 	if not equal(dog.mood, dog.Mood.TUGGING):
 		return
 	var attachable := LeashAttachable.find_on(dog)
-	check(await pilot.until(func(): return attachable.get_net_force().length() > 50.0, 3.0), "tugs")
+	check(await pilot.until(func(): return attachable.get_net_force().length() > 1.0, 3.0), "tugs")
+	var stood: Vector3 = part("Player").position
+	await seconds(1.0)
+	near(part("Player").position, stood, 0.2, "the player holds it")
+	await pilot.hold(KEY_S, 0.5)
+	above(part("Player").position.distance_to(stood), 1.0, "and can haul it away")
 	var at_heel := func(): return dog.position.distance_to(part("Player").position) < 3.5
 	check(await pilot.until(at_heel, 15.0), "comes to heel")
 	check(dog.is_on_floor())
