@@ -42,6 +42,8 @@ pub struct DrawnRope {
     clock: f64,
     /// Time until a sleeping rope next looks round, in s.
     until_watch: f64,
+    /// The route and look that it sleeps on. While they last, a tick need not read its points.
+    slept_on: (Route, Option<Look>),
     /// How many of its [`PROVISIONAL_TICKS`] are left.
     provisional: u8,
 }
@@ -54,7 +56,8 @@ impl DrawnRope {
 
     /// Whether its line can change even though its route does not.
     pub fn is_moving(&self) -> bool {
-        self.is_snapped() || self.strands.iter().any(|strand| !strand.is_asleep())
+        self.is_snapped()
+            || self.slept_on.1.is_none() && self.strands.iter().any(|strand| !strand.is_asleep())
     }
 
     pub fn is_snapped(&self) -> bool {
@@ -73,12 +76,14 @@ impl DrawnRope {
 
     pub fn wake(&mut self) {
         self.strands.iter_mut().for_each(Strand::wake);
+        self.slept_on.1 = None;
         self.supports.clear();
     }
 
     /// Forgets the simulated shape; the next tick lays the rope afresh.
     pub fn reset(&mut self) {
         self.strands.clear();
+        self.slept_on.1 = None;
         self.nearby.forget();
         self.supports.clear();
     }
@@ -138,6 +143,11 @@ impl DrawnRope {
         if !(dt > 0.0 && dt.is_finite()) {
             return;
         }
+        if self.until_watch > dt && self.slept_on.1 == Some(*look) && self.slept_on.0 == *route {
+            self.until_watch -= dt;
+            return;
+        }
+        self.slept_on.1 = None;
         self.snapped = self.snapped.map(|age| age + dt);
         let simulated =
             if self.is_snapped() { !self.strands.is_empty() } else { look.shape == Shape::Simulated };
@@ -161,6 +171,8 @@ impl DrawnRope {
         let mut elapsed = dt;
         if self.pairs(legs).all(|(strand, task)| strand.is_settled(&task)) {
             if !self.is_disturbed(legs, scenery, scratch) {
+                self.slept_on.0.copy_from(route);
+                self.slept_on.1 = Some(*look).filter(|_| !self.is_snapped());
                 return;
             }
             self.wake();
@@ -210,11 +222,11 @@ impl DrawnRope {
 
     fn is_disturbed(&mut self, legs: Legs, scenery: &mut Scenery, scratch: &mut Scratch) -> bool {
         self.until_watch -= legs.dt;
-        if self.until_watch > 0.0 || legs.tasks().all(|task| task.is_taut()) {
+        if self.until_watch > 0.0 {
             return false;
         }
         self.until_watch = WATCH_INTERVAL;
-        self.nearby.has_changed(scenery, &mut scratch.found)
+        !legs.tasks().all(|task| task.is_taut()) && self.nearby.has_changed(scenery, &mut scratch.found)
     }
 
     fn note_supports(&mut self, legs: Legs, scratch: &mut Scratch) {

@@ -27,6 +27,7 @@ use picture::{Picture, Showing};
 pub use routing::{Moment, read_route};
 
 use crate::convert::to_godot;
+use crate::node_ref::NodeRef;
 use crate::obstacles::collider_node;
 use crate::style::{LeashStyle, WatchedStyle};
 
@@ -60,8 +61,7 @@ pub struct RopeDrawing {
     level: Level,
     /// A script holds the mesh, so it is kept in full even when no camera sees it.
     lent: bool,
-    /// What a sleeping rope lies on, and where each was when it fell asleep.
-    supports: Vec<(u64, Option<Transform3D>)>,
+    supports: Vec<Support>,
 }
 
 impl RopeDrawing {
@@ -100,7 +100,7 @@ impl RopeDrawing {
 
     /// Call inside the physics tick, with the route between the bodies as the physics has them.
     fn tick(&mut self, route: &Route, dt: f64, scenery: &mut Scenery, scratch: &mut Scratch) {
-        if self.supports.iter().any(|(collider, place)| place_of(*collider) != *place) {
+        if self.supports.iter().any(Support::has_moved) {
             self.rope.wake();
         }
         self.changed |= self.rope.is_moving();
@@ -111,9 +111,9 @@ impl RopeDrawing {
         {
             parted.copy_from(route);
         }
-        if !self.rope.supports().iter().eq(self.supports.iter().map(|(collider, _)| collider)) {
+        if !self.rope.supports().iter().eq(self.supports.iter().map(|support| &support.collider)) {
             self.supports.clear();
-            self.supports.extend(self.rope.supports().iter().map(|&collider| (collider, place_of(collider))));
+            self.supports.extend(self.rope.supports().iter().copied().map(Support::new));
         }
     }
 
@@ -231,7 +231,24 @@ pub fn transform_at(line: &Line, ratio: f64) -> Option<Transform3D> {
     Some(Transform3D::from_cols(x, y, z, origin))
 }
 
-fn place_of(collider: u64) -> Option<Transform3D> {
-    let node = collider_node(collider)?;
-    node.is_inside_tree().then(|| node.get_global_transform())
+/// A collider under a sleeping rope, and where it was when the rope fell asleep.
+struct Support {
+    collider: u64,
+    node: NodeRef,
+    place: Option<Transform3D>,
+}
+
+impl Support {
+    fn new(collider: u64) -> Self {
+        let node = NodeRef::from(collider_node(collider));
+        Self { collider, place: Self::place_of(&node), node }
+    }
+
+    fn has_moved(&self) -> bool {
+        Self::place_of(&self.node) != self.place
+    }
+
+    fn place_of(node: &NodeRef) -> Option<Transform3D> {
+        node.in_tree().map(|node| node.get_global_transform())
+    }
 }
