@@ -23,10 +23,10 @@ func end(kind: Kind, at: Vector3) -> Node3D:
 
 ## Ties every pair of kinds, in both orders, with 1 m of overshoot. Calls `verify` a tick later
 ## with the leash, the first end (which started at x = 0) and the second (at x = 5).
-func for_pairs(firsts: Array, seconds_: Array, verify: Callable) -> void:
+func for_pairs(firsts: Array, others: Array, verify: Callable) -> void:
 	var pairs := []
 	for first in firsts:
-		for second in seconds_:
+		for second in others:
 			for swapped in [false, true]:
 				var at := lane(3.0)
 				pairs.append([end(first, at), end(second, at + Vector3(5, 0, 0)), swapped])
