@@ -14,7 +14,7 @@ const SLICE_FRAMES := 4
 func _ready() -> void:
 	var arguments := OS.get_cmdline_user_args()
 	GDExtensionManager.load_extension(arguments[0])
-	var cases := Cases.select(arguments.slice(2))
+	var cases := Cases.select(arguments.slice(2), await _count_vertices())
 	var report := Report.new()
 	var rounds := int(arguments[1])
 	for round_number in rounds:
@@ -54,6 +54,17 @@ func _measure(case: Cases.Case, with_ropes: bool) -> Vector2:
 	scene.free()
 	await _frames(2)
 	return Vector2(Report.median(slices), heap)
+
+
+func _count_vertices() -> int:
+	var leash := Leash.between(self, self, 2.0)
+	leash.offset_b = Vector3(2, 0, 0)
+	add_child(leash)
+	var mesh := leash.get_mesh()
+	await _frames(2)
+	var surface := RenderingServer.mesh_get_surface(mesh.get_rid(), 0)
+	leash.free()
+	return surface.vertex_count
 
 
 func _frames(count: int) -> void:

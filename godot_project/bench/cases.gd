@@ -18,7 +18,8 @@ class Case:
 	var awake := -1
 
 
-static func select(filters: PackedStringArray) -> Array[Case]:
+## `vertices` is the size of a default rope's mesh.
+static func select(filters: PackedStringArray, vertices: int) -> Array[Case]:
 	var batched := LeashStyle.new()
 	batched.batched = true
 	var simulated := LeashStyle.new()
@@ -53,6 +54,7 @@ static func select(filters: PackedStringArray) -> Array[Case]:
 			{awake = 0, warm_up = 150, drawn = true}
 		),
 		_case("simulated", Stages.dragging, _leashes.bind(lying), {drawn = true, warm_up = 60}),
+		_case("node and mesh", Stages.orbiting, _meshes.bind(vertices)),
 		_case("GDScript", Stages.orbiting, _script_leashes),
 		_case("pin chain", Stages.orbiting, _chains.bind(false), {count = 100}),
 		_case(
@@ -87,6 +89,22 @@ static func _floor(scene: Node3D, pairs: Array[Array], casts_rays: bool) -> void
 	for pair in pairs:
 		native.call("add_pair", pair[0], pair[1])
 	scene.add_child(_with(native, {length = Stages.LENGTH, casts_rays = casts_rays}) as Node)
+
+
+## What the engine keeps for any node with a mesh like a rope's.
+static func _meshes(scene: Node3D, pairs: Array[Array], vertices: int) -> void:
+	for _pair in pairs:
+		var mesh := ImmediateMesh.new()
+		mesh.surface_begin(Mesh.PRIMITIVE_TRIANGLE_STRIP)
+		mesh.surface_set_normal(Vector3.UP)
+		mesh.surface_set_tangent(Plane.PLANE_YZ)
+		mesh.surface_set_color(Color.WHITE)
+		mesh.surface_set_uv(Vector2.ZERO)
+		mesh.surface_set_uv2(Vector2.ZERO)
+		for _vertex in vertices:
+			mesh.surface_add_vertex(Vector3.ZERO)
+		mesh.surface_end()
+		scene.add_child(_with(MeshInstance3D.new(), {mesh = mesh}) as Node)
 
 
 static func _script_leashes(scene: Node3D, pairs: Array[Array]) -> void:

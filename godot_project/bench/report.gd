@@ -12,7 +12,7 @@ const TARGETS: Array[Array] = [
 	["resting, drawn / floor", "resting, drawn", "floor", 0.5],
 	["10000 / 1000", "taut, 10000", "taut", 1.3],
 ]
-const MOST_BYTES := 16000.0
+const MOST_KILOBYTES := 16.0
 
 ## For each case, each round's µs a frame and heap bytes, per rope.
 var _rounds: Dictionary[String, PackedVector2Array] = {}
@@ -43,8 +43,10 @@ func show() -> void:
 		if target[1] in costs and target[2] in costs:
 			_judge(target[0], costs[target[1]] / costs[target[2]], target[3])
 	for case: String in ["taut, drawn", "simulated"]:
-		if case in costs:
-			_judge("kB, " + case, _bytes(case) / 1000.0, MOST_BYTES / 1000.0)
+		if case in costs and "node and mesh" in costs:
+			_judge(
+				"own kB, " + case, (_bytes(case) - _bytes("node and mesh")) / 1000.0, MOST_KILOBYTES
+			)
 	print("")
 
 

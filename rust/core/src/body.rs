@@ -152,6 +152,8 @@ pub struct Outcome {
     pub shift: DVec3,
     /// m/s to add to a character's velocity.
     pub velocity_change: DVec3,
-    /// A rope on it is loaded or about to be, so its contacts should be reported.
+    /// A stiff rope on it is loaded or about to be, so its contacts should be reported.
     pub wants_contacts: bool,
+    /// That, or a rope can turn it. Otherwise only its mass, position and velocity need be fresh.
+    pub wants_detail: bool,
 }

@@ -106,6 +106,7 @@ impl Group<'_> {
         self.solve_moves();
         self.write_outcomes();
         for &link in self.links {
+            self.ask_for_detail(link);
             self.record(link);
         }
         self.check_rest(number);

@@ -13,6 +13,8 @@ use crate::scene::path_length;
 /// before a rope tightens.
 const CONTACT_LEAD_TICKS: f64 = 4.0;
 const CONTACT_LEAD: f64 = 0.05;
+/// Below this `(k dt² + c dt)/m`, a rope's force hardly depends on where its bodies are going.
+const SOFT: f64 = 0.25;
 /// m. A rope with less slack than this counts as at full length.
 pub(super) const TOUCHING: f64 = 1e-4;
 
@@ -177,19 +179,33 @@ impl Group<'_> {
         let followed = shortened.min(std::mem::replace(&mut rope.history.shortened, shortened));
         rope.take_up_slack(span_before, 4.0 * rounding);
         let pulls = if class == Class::Moves { [0.0; 2] } else { rope.history.pulls };
-        let slack = rope.settings.max_length - span_after;
         let has_winch = rope.winch.is_some();
         self.work.plans[link] =
             Plan { class, roles, span_before, span_after, followed, grip, pulls, ..Plan::default() };
         if has_winch {
             self.plan_winch(link);
         }
-        let closing = (span_after - span_before).max(0.0) - self.work.plans[link].reel.min(0.0);
-        if roles.dynamic && (slack < CONTACT_LEAD + CONTACT_LEAD_TICKS * closing || self.is_engaged(link)) {
-            for point in self.scene.links[link].points.clone() {
-                self.work.knots[point]
-                    .driven()
-                    .inspect(|&body| self.scene.bodies[body].outcome.wants_contacts = true);
+    }
+
+    /// Tells the rope's dynamic bodies how closely they must be read next tick.
+    pub(super) fn ask_for_detail(&mut self, link: usize) {
+        let (plan, settings) = (&self.work.plans[link], &self.scene.links[link].rope.settings);
+        if plan.class != Class::Forces {
+            return;
+        }
+        let driven = self.knots(link).iter().filter_map(Knot::driven);
+        let mobility: f64 =
+            driven.map(|body| self.work.motions[body].ties / self.scene.bodies[body].mass).sum();
+        let stiff = settings.inextensible
+            || (settings.stiffness * self.dt + settings.damping) * self.dt * mobility > SOFT;
+        let closing = (plan.span_after - plan.span_before).max(0.0) - plan.reel.min(0.0);
+        let near = settings.max_length - plan.span_after < CONTACT_LEAD + CONTACT_LEAD_TICKS * closing
+            || self.is_engaged(link);
+        for knot in &self.work.knots[self.scene.links[link].points.clone()] {
+            if let Some(body) = knot.driven() {
+                let outcome = &mut self.scene.bodies[body].outcome;
+                outcome.wants_contacts |= near && stiff;
+                outcome.wants_detail |= near && (stiff || knot.lever != DVec3::ZERO);
             }
         }
     }

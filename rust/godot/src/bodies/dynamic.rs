@@ -8,6 +8,7 @@ use godot::prelude::*;
 use leash_core::body::{Body, Contact, Outcome, Rigid};
 
 use super::Movable;
+use super::aftercare::DROWSY_SPEED;
 use crate::convert::{matrix_to_core, to_core, to_godot};
 
 /// Enough for a box in a corner.
@@ -28,6 +29,19 @@ pub(super) struct Dynamic {
     borrowed_contacts: Option<i32>,
     contacts_wanted_for: u32,
     is_new: bool,
+    detail: Detail,
+    wants_detail: bool,
+}
+
+/// What is read with the settings, and on each tick when the solver asks or the body may sleep.
+#[derive(Default)]
+struct Detail {
+    /// The centre of mass, local to the body.
+    centre: Vector3,
+    gravity: DVec3,
+    rigid: Rigid,
+    /// The body had not been stepped yet.
+    is_guessed: bool,
 }
 
 #[derive(Default)]
@@ -52,6 +66,8 @@ impl Dynamic {
             borrowed_contacts: None,
             contacts_wanted_for: 0,
             is_new: true,
+            detail: Detail::default(),
+            wants_detail: false,
         })
     }
 
@@ -67,26 +83,50 @@ impl Dynamic {
         self.state.is_sleeping()
     }
 
-    pub fn read(&mut self, movable: &Movable, body: &mut Body, contacts: &mut Vec<Contact>, dt: f64) {
-        if self.settings_expire_in == 0 {
+    /// `body` comes with the origin as its position.
+    pub fn read(
+        &mut self,
+        movable: &Movable,
+        basis: Basis,
+        body: &mut Body,
+        contacts: &mut Vec<Contact>,
+        dt: f64,
+    ) {
+        let expired = self.settings_expire_in == 0;
+        if expired {
             self.settings = self.read_settings(movable);
-            self.settings_expire_in = SETTINGS_TICKS;
+            // Bodies that were tied together take turns, so that no tick reads them all.
+            let head_start = if self.is_new { self.rid.to_u64() as u32 % SETTINGS_TICKS } else { 0 };
+            self.settings_expire_in = SETTINGS_TICKS - head_start;
         }
         self.settings_expire_in -= 1;
-        let (state, settings) = (&self.state, &self.settings);
         body.mass = match movable {
             Movable::Bone(bone) => bone.get_mass().into(),
             Movable::Rigid(rigid) => rigid.get_mass().into(),
             _ => unreachable!("only rigid bodies and bones are dynamic"),
         };
-        let origin = body.position;
-        body.position += to_core(state.get_center_of_mass());
-        body.velocity = to_core(state.get_linear_velocity());
-        body.gravity = to_core(state.get_total_gravity());
-        let free_angular = DMat3::from_diagonal(settings.free_angular);
-        body.rigid = Rigid {
+        body.velocity = to_core(self.state.get_linear_velocity());
+        let drowsy = self.detail.rigid.asleep || body.velocity.length_squared() < DROWSY_SPEED.powi(2);
+        if expired || drowsy || self.wants_detail || self.detail.is_guessed {
+            self.read_detail(movable, basis, body.mass);
+        }
+        body.position += to_core(basis * self.detail.centre);
+        body.gravity = self.detail.gravity;
+        body.rigid = Rigid { inverse_mass: self.settings.free_linear / body.mass, ..self.detail.rigid };
+        let first = contacts.len();
+        if self.contacts_wanted_for > 0 {
+            contacts.extend((0..self.state.get_contact_count()).map(|index| self.contact(index, body, dt)));
+        }
+        body.contacts = first..contacts.len();
+    }
+
+    fn read_detail(&mut self, movable: &Movable, basis: Basis, mass: f64) {
+        let (state, settings, detail) = (&self.state, &self.settings, &mut self.detail);
+        detail.centre = state.get_center_of_mass();
+        detail.gravity = to_core(state.get_total_gravity());
+        detail.rigid = Rigid {
             spin: to_core(state.get_angular_velocity()),
-            inverse_mass: settings.free_linear / body.mass,
+            inverse_mass: DVec3::ZERO,
             inverse_inertia: matrix_to_core(state.get_inverse_inertia_tensor()),
             force: to_core(state.get_constant_force()),
             torque: to_core(state.get_constant_torque()),
@@ -95,20 +135,18 @@ impl Dynamic {
             asleep: state.is_sleeping(),
             can_sleep: settings.can_sleep,
         };
-        let unstepped = body.gravity == DVec3::ZERO;
-        if let (true, true, Movable::Rigid(rigid)) = (std::mem::take(&mut self.is_new), unstepped, movable) {
-            describe_unstepped(rigid, origin, body);
+        detail.is_guessed = std::mem::take(&mut self.is_new) && detail.gravity == DVec3::ZERO;
+        if let (true, Movable::Rigid(rigid)) = (detail.is_guessed, movable) {
+            describe_unstepped(rigid, mass, detail);
         }
-        body.rigid.inverse_inertia = free_angular * body.rigid.inverse_inertia * free_angular;
+        if detail.centre != Vector3::ZERO && basis.determinant().is_normal() {
+            detail.centre = basis.inverse() * detail.centre;
+        }
+        let free_angular = DMat3::from_diagonal(settings.free_angular);
+        detail.rigid.inverse_inertia = free_angular * detail.rigid.inverse_inertia * free_angular;
         if !settings.integrates {
-            body.gravity = DVec3::ZERO;
-            (body.rigid.linear_damp, body.rigid.angular_damp) = (0.0, 0.0);
+            (detail.gravity, detail.rigid.linear_damp, detail.rigid.angular_damp) = Default::default();
         }
-        let first = contacts.len();
-        if self.contacts_wanted_for > 0 {
-            contacts.extend((0..self.state.get_contact_count()).map(|index| self.contact(index, body, dt)));
-        }
-        body.contacts = first..contacts.len();
     }
 
     fn read_settings(&self, movable: &Movable) -> Settings {
@@ -181,8 +219,11 @@ impl Dynamic {
         }
     }
 
-    /// Raises the number of reported contacts on the server only, so the node keeps its own value.
-    pub fn want_contacts(&mut self, wanted: bool) {
+    /// Gets ready for next tick's reading. The number of reported contacts is raised on the server
+    /// only, so the node keeps its own value.
+    pub fn prepare(&mut self, outcome: &Outcome) {
+        self.wants_detail = outcome.wants_detail;
+        let wanted = outcome.wants_contacts;
         if wanted && self.contacts_wanted_for == 0 {
             let mut server = PhysicsServer3D::singleton();
             let own = server.body_get_max_contacts_reported(self.rid);
@@ -218,25 +259,26 @@ fn number(value: &Variant) -> f64 {
 }
 
 /// Before its first step the engine reports no gravity or damping, and Godot Physics no inertia.
-fn describe_unstepped(rigid: &Gd<RigidBody3D>, origin: DVec3, body: &mut Body) {
+fn describe_unstepped(rigid: &Gd<RigidBody3D>, mass: f64, detail: &mut Detail) {
     let Some(world) = rigid.get_world_3d() else { return };
     let of_space = |parameter| PhysicsServer3D::singleton().area_get_param(world.get_space(), parameter);
     let direction = of_space(AreaParameter::GRAVITY_VECTOR).try_to().unwrap_or(Vector3::DOWN);
-    body.gravity =
+    detail.gravity =
         to_core(direction) * number(&of_space(AreaParameter::GRAVITY)) * f64::from(rigid.get_gravity_scale());
     let damp = |own: f32, mode, parameter| {
         f64::from(own) + if mode == DampMode::COMBINE { number(&of_space(parameter)) } else { 0.0 }
     };
-    body.rigid.linear_damp =
+    detail.rigid.linear_damp =
         damp(rigid.get_linear_damp(), rigid.get_linear_damp_mode(), AreaParameter::LINEAR_DAMP);
-    body.rigid.angular_damp =
+    detail.rigid.angular_damp =
         damp(rigid.get_angular_damp(), rigid.get_angular_damp_mode(), AreaParameter::ANGULAR_DAMP);
     if rigid.get_center_of_mass_mode() == CenterOfMassMode::CUSTOM {
-        body.position = origin + to_core(rigid.get_global_basis() * rigid.get_center_of_mass());
+        detail.centre = rigid.get_global_basis() * rigid.get_center_of_mass();
     }
-    if !(body.rigid.inverse_inertia.determinant() > 0.0 && body.rigid.inverse_inertia != DMat3::IDENTITY) {
-        let guess = (body.position - origin, DMat3::IDENTITY / (body.mass * GUESSED_INERTIA));
+    if !(detail.rigid.inverse_inertia.determinant() > 0.0 && detail.rigid.inverse_inertia != DMat3::IDENTITY)
+    {
+        let guess = (to_core(detail.centre), DMat3::IDENTITY / (mass * GUESSED_INERTIA));
         let (centre, inverse_inertia) = super::inertia::foresee(rigid).unwrap_or(guess);
-        (body.position, body.rigid.inverse_inertia) = (origin + centre, inverse_inertia);
+        (detail.centre, detail.rigid.inverse_inertia) = (to_godot(centre), inverse_inertia);
     }
 }

@@ -115,9 +115,13 @@ impl Carrier {
         let mut body =
             Body { kind, position: to_core(self.transform.origin), memory: self.memory, ..Body::default() };
         if kind == Kind::Dynamic {
-            self.dynamic = self.dynamic.take().or_else(|| Dynamic::new(movable));
+            if self.dynamic.is_none() {
+                self.dynamic = Dynamic::new(movable);
+            }
             match &mut self.dynamic {
-                Some(dynamic) => dynamic.read(movable, &mut body, &mut scene.contacts, dt),
+                Some(dynamic) => {
+                    dynamic.read(movable, self.transform.basis, &mut body, &mut scene.contacts, dt)
+                }
                 None => body.kind = Kind::Static,
             }
         } else if let (Kind::Character, Movable::Character(character)) = (kind, movable) {
@@ -139,7 +143,7 @@ impl Carrier {
             return;
         };
         let pulled = body.outcome.force != DVec3::ZERO || body.outcome.torque != DVec3::ZERO;
-        dynamic.want_contacts(body.outcome.wants_contacts);
+        dynamic.prepare(&body.outcome);
         if pulled && resting {
             dynamic.sleep(movable);
         } else if pulled {
@@ -152,6 +156,7 @@ impl Carrier {
 
     /// Wakes the ropes that sleep with it, and the body itself if they held it.
     pub fn wake(&mut self) {
+        self.dynamic.iter_mut().for_each(Dynamic::expire);
         self.nap.take().inspect(|nap| nap.set(false));
         if let (true, Some(dynamic)) = (self.was_pulled, &self.dynamic) {
             hub::aftercare(|aftercare| aftercare.keep_awake(dynamic.state()));

@@ -29,7 +29,8 @@ use step::Stepper;
 #[derive(Default)]
 struct Hub {
     /// Leashes in the tree, oldest first. Those that left stay until the next tick or frame.
-    tethers: Vec<SharedTether>,
+    /// A pass shares the list, so a script that adds to it meanwhile makes a copy.
+    tethers: Rc<Vec<SharedTether>>,
     has_leavers: bool,
     /// Leashes whose nodes came or went, to be looked at when the frame ends.
     unsettled: Vec<SharedTether>,
@@ -43,8 +44,7 @@ struct Hub {
     clock: Clock,
     stepper: Option<Box<Stepper>>,
     painter: Option<Box<Painter>>,
-    /// Stands in for `tethers` during a pass, when scripts may change that.
-    pass: Vec<SharedTether>,
+
     serial: u64,
 }
 
@@ -91,7 +91,7 @@ pub fn tethers() -> Vec<SharedTether> {
 
 pub fn add_tether(tether: &SharedTether) {
     if !std::mem::replace(&mut tether.borrow_mut().in_hub, true) {
-        with(|hub| hub.tethers.push(Rc::clone(tether)));
+        with(|hub| Rc::make_mut(&mut hub.tethers).push(Rc::clone(tether)));
     }
     keep_running();
 }
@@ -153,22 +153,17 @@ fn settle() {
 
 /// Runs `action` on the leashes in the tree, with the hub free.
 fn pass<R>(action: impl FnOnce(&[SharedTether]) -> R) -> R {
-    let mut tethers = with(|hub| {
+    let tethers = with(|hub| {
         if std::mem::take(&mut hub.has_leavers) {
-            hub.tethers.retain(|tether| {
+            Rc::make_mut(&mut hub.tethers).retain(|tether| {
                 let mut tether = tether.borrow_mut();
                 tether.in_hub = tether.in_tree;
                 tether.in_hub
             });
         }
-        let mut tethers = std::mem::take(&mut hub.pass);
-        tethers.clone_from(&hub.tethers);
-        tethers
+        Rc::clone(&hub.tethers)
     });
-    let result = action(&tethers);
-    tethers.clear();
-    with(|hub| hub.pass = tethers);
-    result
+    action(&tethers)
 }
 
 fn each_tool(action: impl Fn(InstanceId)) {

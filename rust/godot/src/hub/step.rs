@@ -27,28 +27,28 @@ impl Stepper {
                 let space = shared.borrow().space;
                 tether::meet_obstacles(shared, self.spaces.obstacles(space));
             }
-        }
-        self.spaces.end_tick(tethers.is_empty());
-        // All sleepers have been checked by now, and one that woke has taken its whole group along.
-        for shared in tethers {
             let tether = shared.borrow();
-            if !tether.pulls() || tether.is_asleep() {
+            if !tether.pulls() {
                 continue;
             } else if !tether.is_alone() {
                 self.entangled.push(shared.clone());
-                continue;
-            }
-            drop(tether);
-            self.batch.add(shared);
-            awake += 1;
-            if awake % LONE_BATCH == 0 {
-                self.batch.finish();
+            } else if !tether.is_asleep() {
+                drop(tether);
+                self.batch.add(shared);
+                awake += 1;
+                if awake % LONE_BATCH == 0 {
+                    self.batch.finish();
+                }
             }
         }
-        // A script may have run since they were listed.
-        for shared in self.entangled.drain(..).filter(|shared| shared.borrow().pulls()) {
-            self.batch.add(&shared);
-            awake += 1;
+        self.spaces.end_tick(tethers.is_empty());
+        self.batch.finish();
+        // All sleepers have been checked by now, and one that woke has taken its whole group along.
+        for shared in self.entangled.drain(..) {
+            if shared.borrow().pulls() && !shared.borrow().is_asleep() {
+                self.batch.add(&shared);
+                awake += 1;
+            }
         }
         self.batch.finish();
         awake
