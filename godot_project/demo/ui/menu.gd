@@ -11,6 +11,7 @@ const SCENES: Dictionary[String, String] = {
 	"Block and tackle": "res://demo/block_and_tackle/block_and_tackle.tscn",
 	"Zip line": "res://demo/zip_line/zip_line.tscn",
 	"A thousand ropes": "res://demo/thousand_ropes/thousand_ropes.tscn",
+	"Two players": "res://demo/multiplayer/two_players.tscn",
 }
 
 var pauses := true

@@ -11,4 +11,5 @@ pub mod save;
 pub mod scene;
 pub mod solid;
 pub mod solver;
+pub mod sync;
 pub mod wrap;

@@ -12,6 +12,7 @@ pub mod obstacles;
 mod refuse;
 mod save;
 mod style;
+mod sync;
 mod tether;
 mod tools;
 

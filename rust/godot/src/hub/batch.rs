@@ -14,6 +14,7 @@ use leash_core::wrap::Bend;
 use super::signals;
 use super::sites::SharedSite;
 use crate::bodies::{self, MotionTester};
+use crate::sync;
 use crate::tether::{self, Fastening, SharedTether, Tether};
 
 /// Scratch space that is kept between ticks.
@@ -58,7 +59,9 @@ impl Batch {
 
     /// Solves and writes what was added, and empties the batch. This can run scripts.
     pub fn finish(&mut self) {
+        sync::split(&self.pulling, &self.sites, &mut self.scene, self.dt);
         self.solver.step(&mut self.scene, self.dt, &mut self.tester.over(&self.sites));
+        sync::rejoin(&self.pulling, &self.sites, &mut self.scene);
         for index in 0..self.pulling.len() {
             self.write_rope(index);
         }

@@ -34,6 +34,7 @@ struct Hub {
     has_leavers: bool,
     /// Leashes whose nodes came or went, to be looked at when the frame ends.
     unsettled: Vec<SharedTether>,
+    /// Artifacts, grapples and LeashSyncs: the nodes that have work on every tick.
     tools: Vec<InstanceId>,
     sites: HashMap<InstanceId, SharedSite>,
     /// Attachables that could not become their objects' children yet, by object.
@@ -84,7 +85,6 @@ pub fn next_serial() -> u64 {
 }
 
 /// Every leash in the tree, oldest first.
-#[expect(dead_code)]
 pub fn tethers() -> Vec<SharedTether> {
     with(|hub| hub.tethers.iter().filter(|tether| tether.borrow().in_tree).cloned().collect())
 }
@@ -174,6 +174,7 @@ fn tick() {
     keep_running();
     statistics::add_monitors();
     settle();
+    each_tool(crate::sync::receive);
     let running = scene_tree().filter(|tree| !tree.is_paused()).and_then(|tree| tree.get_root());
     let dt = running.map_or(0.0, |root| root.get_physics_process_delta_time());
     if dt > 0.0 {
@@ -193,6 +194,7 @@ fn tick() {
         with(|hub| hub.aftercare.tick(dt)).into_iter().for_each(sync_loan::review);
         each_tool(|tool| tools::after_step(tool, dt));
     }
+    each_tool(crate::sync::send);
     signals::flush();
 }
 

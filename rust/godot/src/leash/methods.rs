@@ -152,7 +152,9 @@ impl Leash {
     #[func(gd_self)]
     fn dispose(this: Gd<Self>) {
         let shared = this.bind().tether();
-        tether::dispose(&shared, Reason::Disposed);
+        if !shared.borrow().is_only_watched() {
+            tether::dispose(&shared, Reason::Disposed);
+        }
         signals::flush();
     }
 

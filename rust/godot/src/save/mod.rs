@@ -18,6 +18,7 @@ use crate::hub::{self, signals};
 use crate::leash::Leash;
 use crate::node_ref::NodeRef;
 use crate::refuse::describe;
+use crate::sync;
 
 /// Saves and loads every leash under a node, as JSON.
 ///
@@ -118,6 +119,11 @@ fn restore(root: &Gd<Node>, document: &Document) -> Result<Report, String> {
     }
     if root.is_class("Leash") {
         return Err(format!("root must be a node above the leashes, not {}", describe(root)));
+    }
+    if sync::standing(root) != sync::Standing::Decides {
+        return Err(
+            "in a multiplayer game only the authority loads, and its LeashSync tells the others".into()
+        );
     }
     let report = load::replace(root, document);
     signals::flush();

@@ -95,9 +95,10 @@ impl Tether {
 
 pub fn snap(shared: &SharedTether, tension: f64) {
     let mut tether = shared.borrow_mut();
-    if tether.disposed.is_some() {
+    if tether.disposed.is_some() || tether.is_replica() {
         return;
     }
+    tether.seat.iter_mut().for_each(|seat| seat.last_tension = tension);
     let position = point_along(&tether.path(), 0.5);
     show_snap(&mut tether, position);
     signals::queue(tether.node, "broke", &[to_godot(position).to_variant(), tension.to_variant()]);
@@ -141,6 +142,7 @@ fn announce_disposal(shared: &SharedTether, reason: Reason) {
 /// Takes the leash from its tool. A grapple announces that.
 pub(super) fn leave_holder(tether: &mut Tether, release: Release) {
     let Some(holder) = tether.holder.take() else { return };
+    tether.seat.iter_mut().for_each(|seat| seat.release = holder.release);
     if let Some(tool) = holder.tool.get().filter(|tool| tool.is_class("LeashGrapple")) {
         let reason = holder.release.unwrap_or(release).number();
         signals::queue(tool.instance_id(), "released", &[reason.to_variant()]);

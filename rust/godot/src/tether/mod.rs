@@ -44,6 +44,8 @@ pub struct Tether {
     pub enabled: bool,
     pub collision_mask: u32,
     pub holder: Option<Holder>,
+    /// Set under a LeashSync that is online.
+    pub seat: Option<Box<crate::sync::Seat>>,
     /// Objects that list it, or do not, because a script said so.
     pub also_listed: Vec<NodeRef<Node>>,
     pub unlisted: Vec<InstanceId>,
@@ -103,6 +105,7 @@ impl Tether {
             enabled: true,
             collision_mask: 1,
             holder: None,
+            seat: None,
             also_listed: Vec::new(),
             unlisted: Vec::new(),
             disposed: None,

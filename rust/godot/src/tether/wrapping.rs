@@ -278,9 +278,10 @@ pub fn meet_obstacles(shared: &SharedTether, world: &mut dyn Surroundings) {
     tether.read_course(&mut state);
     let course = Course { fixed: &state.fixed, mask: tether.collision_mask, excluded: &state.excluded };
     if tether.wrapping.obstruction == Obstruction::Break {
-        if tether.enabled && !state.wrap.is_obstructed(&course, |id| tether.is_fastened_to(id), world) {
+        let may_break = tether.enabled && !tether.is_replica();
+        if may_break && !state.wrap.is_obstructed(&course, |id| tether.is_fastened_to(id), world) {
             tether.wrapping.state = Some(state);
-        } else if tether.enabled {
+        } else if may_break {
             drop(tether);
             dispose(shared, Reason::Obstructed);
         }

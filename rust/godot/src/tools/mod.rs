@@ -12,6 +12,7 @@ use leash_core::rope::Reason;
 
 use crate::hub::{self, signals, sites};
 use crate::node_ref::{NodeRef, body_of};
+use crate::sync::{self, Standing};
 use crate::tether::{self, Holder, SharedTether};
 use aim::{AimMode, Hit};
 use artifact::LeashArtifact;
@@ -62,7 +63,26 @@ impl Tool {
         self.equipped
     }
 
-    fn is_usable(&self) -> bool {
+    pub fn max_range(&self) -> f64 {
+        self.max_range
+    }
+
+    pub fn layers(&self) -> u32 {
+        self.layers
+    }
+
+    /// What using it amounts to on this peer.
+    fn standing(&self) -> Standing {
+        self.node.get().map_or(Standing::Decides, sync::standing)
+    }
+
+    /// The next press that is meant for it. In a multiplayer game only its own player's are.
+    fn next_press(&self) -> Option<buttons::Press> {
+        std::iter::from_fn(|| self.buttons.next_press())
+            .find(|_| self.node.get().is_some_and(sync::takes_input))
+    }
+
+    pub fn is_usable(&self) -> bool {
         self.equipped && self.node.in_tree().is_some() && !hub::in_editor()
     }
 

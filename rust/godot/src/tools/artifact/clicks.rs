@@ -7,13 +7,14 @@ use leash_core::limits::Numbered;
 use leash_core::rope::Settings;
 use leash_core::scene::path_length;
 
-use super::{LeashArtifact, Recipe};
+use super::{LeashArtifact, Recipe, remote};
 use crate::attachable;
 use crate::bodies::Movable;
 use crate::convert::to_core;
 use crate::hub::{self, signals};
 use crate::leash::{Leash, tie_point};
 use crate::node_ref::{NodeRef, object_of, takes_children};
+use crate::sync::{self, Standing};
 use crate::tether::{self, A, B, SharedTether};
 use crate::tools::Tool;
 use crate::tools::aim::Hit;
@@ -65,11 +66,13 @@ impl Hands {
     pub fn click(&self, hit: Option<Hit>, another: bool) -> ClickResult {
         let result = self.result(hit.as_ref(), another);
         let Some(node) = self.tool.node.cloned() else { return result };
-        let id = node.instance_id();
+        let (id, standing) = (node.instance_id(), self.tool.standing());
+        let result = if standing == Standing::Watches { ClickResult::Ignored } else { result };
         let hit = hit.filter(|_| matches!(result, ClickResult::Created | ClickResult::Tied));
-        if let Some((target, offset)) =
-            hit.and_then(|hit| tie_point(&node, hit.target.cloned(), hit.position))
-        {
+        let point = hit.and_then(|hit| tie_point(&node, hit.target.cloned(), hit.position));
+        if let (Some((target, offset)), Standing::Asks) = (&point, standing) {
+            remote::ask_to_click(&node, target, *offset, another);
+        } else if let Some((target, offset)) = point {
             let (signal, leash) = match result {
                 ClickResult::Created => ("leash_created", self.create(&target, offset)),
                 _ => ("leash_tied", self.tie(&target, offset)),
@@ -128,7 +131,9 @@ impl Hands {
             scene.get_viewport().and_then(|view| view.find_world_3d()) == tool.get_world_3d()
         };
         let scene = || hub::scene_tree()?.get_current_scene().filter(in_tools_world);
-        self.recipe.parent.in_tree().cloned().or_else(scene).or_else(|| tool.get_viewport().map(Gd::upcast))
+        // A LeashSync replicates only what is under its root.
+        let parent = self.recipe.parent.in_tree().cloned().or_else(|| sync::root_over(tool));
+        parent.or_else(scene).or_else(|| tool.get_viewport().map(Gd::upcast))
     }
 
     fn tie(&self, target: &Gd<Node3D>, offset: Vector3) -> Option<Gd<Leash>> {
@@ -157,6 +162,13 @@ impl Hands {
         let too_far = self.recipe.out_of_reach == OutOfReach::Refuse && span > tether.own_length();
         if too_far || stays.is_some_and(|node| self.tool.is_players(node)) {
             return false;
+        }
+        match (self.tool.standing(), self.tool.node.get()) {
+            (Standing::Decides, _) => {}
+            (Standing::Asks, Some(tool)) => {
+                return remote::ask_to_untie(tool, tether.seat.as_ref().and_then(|seat| seat.id), takes_a);
+            }
+            _ => return false,
         }
         if takes_a {
             tether.reverse();

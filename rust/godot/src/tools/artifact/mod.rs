@@ -1,6 +1,7 @@
 //! The LeashArtifact node: its properties, methods and signals.
 
 mod clicks;
+mod remote;
 
 pub use clicks::root_class;
 
@@ -224,7 +225,7 @@ impl LeashArtifact {
     /// Disposes the newest leash in hand. Returns whether there was one.
     #[func(gd_self, rename = drop)]
     fn drop_newest(this: Gd<Self>) -> bool {
-        let newest = this.bind().tool.held().pop();
+        let newest = this.bind().tool.held().pop().filter(|held| !held.borrow().is_only_watched());
         newest.iter().for_each(|newest| tether::dispose(newest, Reason::Dropped));
         signals::flush();
         newest.is_some()
@@ -333,7 +334,7 @@ impl LeashArtifact {
     pub(super) fn tick(this: &Gd<Self>) {
         let hands = Hands::of(this);
         this.clone().bind_mut().tool.aim_at(hands.aimed());
-        while let Some(press) = hands.tool.buttons.next_press().filter(|_| this.is_instance_valid()) {
+        while let Some(press) = hands.tool.next_press().filter(|_| this.is_instance_valid()) {
             match press {
                 (USE, true) => drop(Self::click(this.clone())),
                 (DROP, true) => drop(Self::drop_newest(this.clone())),

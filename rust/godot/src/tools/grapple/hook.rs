@@ -5,6 +5,7 @@ use godot::prelude::*;
 use leash_core::body::{Kind, Response};
 use leash_core::grapple::{Release, assist_order};
 use leash_core::rope::Reason;
+use leash_core::sync::{Aim, Json, Request};
 use leash_core::wrap::Obstruction;
 
 use super::{LeashGrapple, Rules};
@@ -14,6 +15,8 @@ use crate::hub::{self, signals};
 use crate::leash::Leash;
 use crate::node_ref::{NodeRef, is_under, lineage, object_of};
 use crate::refuse::describe;
+use crate::save::capture::vector;
+use crate::sync::{self, Standing};
 use crate::tether::{self, A, B, Tether};
 use crate::tools::Tool;
 use crate::tools::aim::Hit;
@@ -80,9 +83,11 @@ impl Hook {
     }
 
     pub fn attach(&self, collider: &Gd<Node3D>, offset: Vector3) -> bool {
-        let (Some(mut grapple), Some(target), true) =
-            (self.tool.node.cloned(), self.hookable(collider), self.tool.is_usable())
-        else {
+        let (Some(mut grapple), Some(target), true) = (
+            self.tool.node.cloned(),
+            self.hookable(collider),
+            self.tool.is_usable() && self.tool.standing() != Standing::Watches,
+        ) else {
             return false;
         };
         if self.tool.player().is_none_or(|player| !player.is_inside_tree()) {
@@ -106,7 +111,16 @@ impl Hook {
         self.configure(&mut tether);
         tether.rope.settings = self.rules.mode.tether(tether.span());
         tether.holder = Some(self.tool.grasp());
+        let (offset, length) = (vector(tether.ends[A].offset), tether.rope.settings.max_length);
         drop(tether);
+        if self.tool.standing() == Standing::Asks {
+            // The swing starts now, and ends if the authority refuses. The ticket is filled in later.
+            sync::ask(&grapple, Some(shared), |directory| {
+                let aim =
+                    Aim { tool: directory.key(&grapple, None), target: directory.key(&target, None), offset };
+                Request::Hook { aim: Json(aim), length, ticket: 0 }
+            });
+        }
         signals::queue(grapple.instance_id(), "attached", &[target.to_variant()]);
         grapple.add_child_ex(&leash).internal(InternalMode::BACK).done();
         true
@@ -131,7 +145,7 @@ impl Hook {
     }
 
     pub fn release(&self, reason: Release) {
-        for held in self.tool.held() {
+        for held in self.tool.held().into_iter().filter(|held| !held.borrow().is_only_watched()) {
             held.borrow_mut().holder.iter_mut().for_each(|holder| holder.release = Some(reason));
             tether::dispose(
                 &held,
@@ -144,7 +158,10 @@ impl Hook {
         let (Some(held), Some(player)) = (self.tool.held().pop(), self.tool.player()) else { return };
         let (target, path) = (held.borrow().ends[A].node.cloned(), held.borrow().path());
         let (Some(target), &[hook, .., origin]) = (target, path.as_slice()) else { return };
-        held.borrow_mut().ends[A].response = response_of(&target);
+        // A follower's copy of the target may be frozen, so the authority says how it answers.
+        if !held.borrow().is_replica() {
+            held.borrow_mut().ends[A].response = response_of(&target);
+        }
         if f64::from(velocity_of(&player).length()) > self.rules.top_speed {
             self.release(Release::TooFast);
         } else if self.rules.needs_sight && !self.sees(to_godot(origin), &target, to_godot(hook)) {
@@ -169,6 +186,13 @@ impl Hook {
 
     fn movable_player(&self) -> Option<Movable> {
         Movable::of(&object_of(&self.tool.player()?))
+    }
+}
+
+impl LeashGrapple {
+    /// On the authority, for a follower's request that has passed its checks.
+    pub fn attach_for_peer(this: &Gd<Self>, target: &Gd<Node3D>, offset: Vector3) -> bool {
+        Hook::of(this).attach(target, offset)
     }
 }
 

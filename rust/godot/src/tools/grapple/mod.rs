@@ -295,7 +295,7 @@ impl LeashGrapple {
     pub(super) fn tick(this: &Gd<Self>) {
         let hook = Hook::of(this);
         this.clone().bind_mut().tool.aim_at(hook.aimed());
-        while let Some((_, pressed)) = hook.tool.buttons.next_press().filter(|_| this.is_instance_valid()) {
+        while let Some((_, pressed)) = hook.tool.next_press().filter(|_| this.is_instance_valid()) {
             let (holds, attached) = (this.bind().hold_to_swing, this.bind().is_attached());
             match (holds, pressed, attached) {
                 (true, true, _) | (false, true, false) => drop(Self::fire(this.clone())),
