@@ -1,3 +1,4 @@
+@tool
 class_name LeashTest
 extends Node3D
 ## The base of every engine test file.

@@ -1,3 +1,4 @@
+@tool
 class_name RopeTest
 extends LeashTest
 ## Scene builders and measures for the rope tests. Everything built is a child of the test.

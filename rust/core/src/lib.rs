@@ -1,6 +1,7 @@
 //! The maths and rules of Leash. Plain data goes in and comes out; no engine is involved.
 #![forbid(unsafe_code)]
 
+pub mod advice;
 pub mod body;
 pub mod drawn;
 pub mod grapple;

@@ -3,11 +3,13 @@
 use godot::classes::AnimatableBody3D;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 use leash_core::body::{DEFAULT_CHARACTER_MASS, DEFAULT_PULL_STRENGTH, Response};
 use leash_core::limits::{Numbered, Range};
 
 use crate::bodies::sync_loan;
 use crate::convert::to_godot;
+use crate::editor::{self, fields::Fields};
 use crate::hub::sites::{self, Site};
 use crate::hub::{self, signals};
 use crate::leash::Leash;
@@ -77,6 +79,14 @@ enum Loan {
 
 #[godot_api]
 impl INode for LeashAttachable {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        editor::warnings::of_attachable(self)
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        self.hide_if_idle(property);
+    }
+
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
             NodeNotification::PARENTED => {
@@ -84,6 +94,7 @@ impl INode for LeashAttachable {
                 self.repay_inherited_loan();
                 self.publish();
             }
+            NodeNotification::ENTER_TREE => editor::watch(self.to_gd().instance_id()),
             NodeNotification::PREDELETE => {
                 if self.holds_loan() {
                     self.loan = Loan::Inherited;
@@ -183,6 +194,10 @@ accessors!(LeashAttachable, __godot_LeashAttachable_Funcs {
 });
 
 impl LeashAttachable {
+    pub fn traits(&self) -> Traits {
+        self.traits
+    }
+
     fn object(&self) -> Option<Gd<Node>> {
         self.base().get_parent().map(|parent| object_of(&parent)).or_else(|| self.awaited_parent.cloned())
     }

@@ -5,6 +5,7 @@ mod bodies;
 mod connect;
 mod convert;
 mod drawing;
+mod editor;
 mod hub;
 mod leash;
 mod node_ref;

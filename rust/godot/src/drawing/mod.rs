@@ -24,7 +24,7 @@ use effects::SnapEffects;
 use level::Level;
 pub use painter::{Painter, show_snap};
 use picture::{Picture, Showing};
-pub use routing::{Moment, read_route};
+pub use routing::{Moment, gravity, read_route};
 
 use crate::convert::to_godot;
 use crate::node_ref::NodeRef;

@@ -129,7 +129,7 @@ fn lift_bends(tether: &Tether, route: &mut Route) {
 }
 
 /// The project's gravity, which like the engine's worlds is read once.
-fn gravity() -> DVec3 {
+pub fn gravity() -> DVec3 {
     static GRAVITY: OnceLock<DVec3> = OnceLock::new();
     *GRAVITY.get_or_init(|| {
         let setting = |name: &str| ProjectSettings::singleton().get_setting_with_override(name);

@@ -202,6 +202,7 @@ fn frame() {
     keep_running();
     settle();
     each_tool(tools::draw);
+    crate::editor::debug_view::draw();
     signals::flush();
     if !with_painter(Painter::wait_for_interpolation) {
         paint();

@@ -9,10 +9,12 @@ use properties::LooseArray;
 
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 use leash_core::body::Response;
 use leash_core::rope::{Mode, Reason};
 use leash_core::wrap::Obstruction;
 
+use crate::editor::{self, fields::Fields};
 use crate::hub::{self, signals};
 use crate::style::LeashStyle;
 use crate::tether::{self, SharedTether, Tether};
@@ -127,12 +129,21 @@ pub struct Leash {
 
 #[godot_api]
 impl INode3D for Leash {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        editor::warnings::of_leash(self)
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        self.hide_if_idle(property);
+    }
+
     // A script's `_ready` or `_exit_tree` would replace ours; notifications reach both.
     fn on_notification(&mut self, what: Node3DNotification) {
         use Node3DNotification as Note;
         match what {
             Note::POST_ENTER_TREE => {
                 self.tether.borrow_mut().processing = self.base().can_process();
+                editor::watch(self.to_gd().instance_id());
                 self.reentrantly(tether::enter_tree);
             }
             Note::ENTER_WORLD => {

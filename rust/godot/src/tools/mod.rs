@@ -120,8 +120,10 @@ impl Tool {
 
     /// Call with the tool's node free to be called, as a script may run.
     fn on_notification(&self, what: Node3DNotification) {
-        let (Some(node), false) = (self.node.cloned(), hub::in_editor()) else { return };
-        if what == Node3DNotification::POST_ENTER_TREE {
+        let Some(node) = self.node.cloned() else { return };
+        if hub::in_editor() {
+            crate::editor::watch(node.instance_id());
+        } else if what == Node3DNotification::POST_ENTER_TREE {
             hub::add_tool(node.instance_id());
             self.buttons.install(node);
         } else {

@@ -2,6 +2,7 @@
 
 mod discover;
 pub mod display;
+mod editor;
 #[cfg(test)]
 mod gates;
 mod session;
@@ -19,12 +20,15 @@ use crate::export::Game;
 use crate::process;
 use crate::project::{Physics, Project};
 use display::Display;
+use editor::EditorProject;
 use session::Session;
 use verdict::Verdict;
 
 const RUNNER_SCENE: &str = "res://tests/runner/runner.tscn";
 /// Tests in this folder need a window, and run on one physics engine.
 const RENDERED: &str = "rendered/";
+/// Tests in this folder run inside the editor.
+const EDITOR: &str = "editor/";
 /// Tests in this folder also run in an exported game, where more mistakes are fatal.
 const LIFETIME: &str = "lifetime/";
 
@@ -66,6 +70,7 @@ fn run_in_engine(
     announce: &(dyn Fn(&Verdict) + Sync),
 ) -> Result<Vec<Verdict>> {
     let tests = discover::tests(project, options.filter.as_deref().unwrap_or_default())?;
+    let (in_editor, tests): (Vec<_>, Vec<_>) = tests.into_iter().partition(|test| test.starts_with(EDITOR));
     let (rendered, headless): (Vec<_>, Vec<_>) =
         tests.into_iter().partition(|test| test.starts_with(RENDERED));
     let lifetime: Vec<_> = headless.iter().filter(|test| test.starts_with(LIFETIME)).cloned().collect();
@@ -94,6 +99,10 @@ fn run_in_engine(
         let display = Display::open()?;
         let launch = |physics| display.show(runner(physics));
         verdicts.extend(run(", rendered", &engines[..1], &rendered, &launch)?);
+    }
+    for &physics in engines.iter().filter(|_| !in_editor.is_empty()) {
+        let (display, project) = (Display::open()?, EditorProject::new(project, physics)?);
+        verdicts.extend(run(", editor", &[physics], &in_editor, &|_| display.show(project.command(engine)))?);
     }
     ensure!(!verdicts.is_empty(), "no test ran");
     Ok(verdicts)

@@ -8,6 +8,7 @@ pub use clicks::root_class;
 use godot::classes::notify::Node3DNotification;
 use godot::global::MouseButton;
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 use leash_core::hand::{ClickFlow, ClickResult, OutOfReach};
 use leash_core::limits::{Numbered, Range};
 use leash_core::rope::{Reason, Settings};
@@ -15,6 +16,7 @@ use leash_core::rope::{Reason, Settings};
 use super::aim::{AimMode, Hit};
 use super::buttons::Buttons;
 use super::{Tool, concerns_tools, tool_accessors};
+use crate::editor::{self, fields::Fields};
 use crate::hub::signals;
 use crate::leash::{Leash, tie_point};
 use crate::node_ref::NodeRef;
@@ -141,6 +143,14 @@ struct Recipe {
 
 #[godot_api]
 impl INode3D for LeashArtifact {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        editor::warnings::of_artifact(self)
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        self.hide_if_idle(property);
+    }
+
     fn on_notification(&mut self, what: Node3DNotification) {
         if concerns_tools(what) {
             self.reentrantly(|tool| tool.on_notification(what));

@@ -6,6 +6,7 @@ use godot::classes::MeshInstance3D;
 use godot::classes::notify::Node3DNotification;
 use godot::global::MouseButton;
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 use leash_core::grapple::{GrappleMode, Release, SwingWatch};
 use leash_core::limits::{Numbered, Range};
 
@@ -13,6 +14,7 @@ use super::aim::AimMode;
 use super::buttons::Buttons;
 use super::{Tool, concerns_tools, dev_line, tool_accessors};
 use crate::convert::{to_core, to_godot};
+use crate::editor::{self, fields::Fields};
 use crate::hub::signals;
 use crate::leash::{Leash, tie_point};
 use crate::node_ref::NodeRef;
@@ -148,6 +150,14 @@ impl Default for Rules {
 
 #[godot_api]
 impl INode3D for LeashGrapple {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        editor::warnings::of_grapple(self)
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        self.hide_if_idle(property);
+    }
+
     fn on_notification(&mut self, what: Node3DNotification) {
         if concerns_tools(what) {
             self.reentrantly(|tool| tool.on_notification(what));
