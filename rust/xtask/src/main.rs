@@ -76,6 +76,8 @@ enum Task {
     RecordApi,
     /// Record the README's animation and picture from the demo
     Record,
+    /// Write docs/reference.md from the doc comments
+    Reference,
 }
 
 fn main() -> std::process::ExitCode {
@@ -114,12 +116,8 @@ fn run(task: Task) -> Result<()> {
         }
         Task::TestPackage { profile } => package::trial::all(&Engine::find()?, profile),
         Task::Smoke { zip } => package::trial::unzip_and_run(&Engine::find()?, &zip).map(drop),
-        Task::RecordApi => {
-            let engine = Engine::find()?;
-            let mut godot = Project::prepare(&engine, Profile::Dev)?.command(&engine, Physics::Godot);
-            godot.args(["--headless", "--script", "res://tests/api/record.gd"]);
-            output::run_clean(godot, output::TIME_LIMIT).map(drop)
-        }
+        Task::RecordApi => run_script("res://tests/api/record.gd"),
+        Task::Reference => run_script("res://tests/docs/write_reference.gd"),
         Task::Install { dir, profile } => {
             let project = Project::open(&dir)?;
             project.install_addon(&package::with_notices(addon::build(profile, Help::InEditor)?)?)?;
@@ -127,4 +125,12 @@ fn run(task: Task) -> Result<()> {
             Ok(())
         }
     }
+}
+
+/// Runs a script of the test project, with a fresh build of the addon.
+fn run_script(path: &str) -> Result<()> {
+    let engine = Engine::find()?;
+    let mut godot = Project::prepare(&engine, Profile::Dev)?.command(&engine, Physics::Godot);
+    godot.args(["--headless", "--script", path]);
+    output::run_clean(godot, output::TIME_LIMIT).map(drop)
 }

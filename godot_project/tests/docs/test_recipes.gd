@@ -1,0 +1,163 @@
+extends SampleTest
+## Builds each recipe from its own list of nodes and its own script, and checks what it promises.
+
+const NodeList := preload("node_list.gd")
+const SWING := "recipes.md: Swing"
+
+
+func test_the_dog_stays_on_its_lead_and_is_dragged_along():
+	var level = _recipe("recipes.md: Dog", {Player = Walker})
+	var dog = level.get_node("Dog")
+	var player = level.get_node("Player")
+	await seconds(2.0)
+	near(dog.position.x, 3.0, 0.01)
+	near(player.position.x, 0.0, 0.001, "the player is not tugged")
+	player.wish = Vector3.LEFT * 5.0
+	await seconds(2.0)
+	near(dog.position.x, 3.0 - 10.0, 0.1)
+
+
+func test_the_tow_truck_winches_tows_and_lets_go():
+	var level = _recipe("recipes.md: Tow truck")
+	var truck = level.get_node("Truck")
+	var wreck = level.get_node("Wreck")
+	for body in [truck, wreck]:
+		body.lock_rotation = true
+	truck.winch_in()
+	truck.hitch(wreck, Vector3(0, 0.5, 5.5))
+	near(truck.cable.max_length, 5.0, 1e-4)
+	truck.winch_in()
+	await seconds(5.0)
+	near(truck.cable.get_span(), 2.0, 0.15)
+	var start = wreck.position.z
+	truck.constant_force = Vector3.FORWARD * (3700.0 * G + 3700.0)
+	await seconds(3.0)
+	below(wreck.position.z, start - 3.0, "1 m/s² for 3 s, less damping")
+	within(stretch(truck.cable), 1200.0 * (G + 1.0) / 100_000.0, 0.15, "10 cm for each 10 kN")
+	truck.unhitch()
+	await frames(2)
+	check(not LeashAttachable.find_on(wreck).has_leashes())
+	truck.unhitch()
+
+
+func test_the_crane_hoists_turns_and_stalls():
+	var level = _recipe("recipes.md: Crane")
+	var cargo = level.get_node("Load")
+	await _hold("ui_up", 3.0)
+	await seconds(1.0)
+	near(cargo.position.y, 0.5 + 3.0 * 1.5, 0.3)
+	await _hold("ui_left", 0.5 * PI / 0.3)
+	await seconds(8.0)
+	near(cargo.position.slide(Vector3.UP), Vector3(0, 0, -6), 0.3)
+	near(level.get_node("Jib").position, Vector3(0, 10, 0), 1e-4, "the jib stays up")
+	await _hold("ui_down", 4.0)
+	await seconds(1.0)
+	cargo.mass = 2200.0
+	await _hold("ui_up", 4.0)
+	near(cargo.position.y, 0.5, 0.05, "21.6 kN is too much")
+
+
+func test_the_adapted_template_swings_to_the_far_side():
+	var level = _recipe(SWING)
+	var player = level.get_node("Player")
+	var branch = level.get_node("Branch")
+	player.get_node("Camera3D").look_at(branch.position)
+	await ticks(1)
+	await mouse(MOUSE_BUTTON_LEFT, true)
+	check(player.get_node("Camera3D/LeashGrapple").is_attached())
+	var farthest = [Vector3.ZERO]
+	await each_tick(
+		3.5,
+		func(): farthest[0] = player.position if player.position.z < farthest[0].z else farthest[0]
+	)
+	near(farthest[0], Vector3(0, 10, -12), 0.2, "as high as it started")
+	await mouse(MOUSE_BUTTON_LEFT, false)
+	var speed = player.velocity.z
+	await ticks(5)
+	above(speed, 3.0)
+	near(player.velocity.z, speed, 1e-3, "letting go keeps the speed")
+
+
+func test_the_pulley_balances_twice_the_weight():
+	var level = _recipe("recipes.md: Pulley")
+	var cargo = level.get_node("Load")
+	var counterweight = level.get_node("Counterweight")
+	await seconds(2.0)
+	near(cargo.position.y, 4.0, 0.02)
+	within(level.get_node("Leash").get_tension(), 10.0 * G, 0.01)
+	counterweight.mass = 12.0
+	counterweight.sleeping = false
+	await seconds(1.5)
+	above(cargo.position.y, 4.3)
+	within(7.0 - counterweight.position.y, 2.0 * (cargo.position.y - 4.0), 0.02)
+
+
+func test_the_zip_line_carries_its_rider_to_the_end():
+	var level = _recipe("recipes.md: Zip line", {Player = compile(source_of(SWING))})
+	var player = level.get_node("Player")
+	var line = level.get_node("Line")
+	line.ride(player.get_node("Grip"))
+	for _tick in 600:
+		await ticks(1)
+		if line.guides.is_empty():
+			break
+	near(player.get_node("Grip").global_position.distance_to(Vector3(30, 6, 0)), 2.8, 0.25)
+	within(player.velocity.length(), sqrt(2.0 * G * (10.8 - player.position.y)), 0.05)
+	await seconds(2.0)
+	check(player.is_on_floor())
+
+
+func test_the_npc_wins_the_tug_of_war_and_breaks_free():
+	var level = _recipe("recipes.md: An NPC that resists", {Player = Walker})
+	var npc = level.get_node("Npc")
+	var player = level.get_node("Player")
+	var tool = player.get_node("LeashArtifact")
+	await ticks(2)
+	equal(tool.use_on(npc, npc.position), LeashArtifact.RESULT_CREATED)
+	var reasons = record(tool.get_held_leashes()[0].disposed)
+	player.wish = Vector3.RIGHT * 2.0
+	await seconds(3.4)
+	equal(reasons, [], "taut after 0.5 s")
+	near(npc.position.x, -2.9 * 2.0 * (160.0 - 80.0) / 240.0, 0.1)
+	await seconds(0.3)
+	equal(reasons, [Leash.REASON_SNAPPED])
+
+
+func test_the_hotbar_switches_tools():
+	var level = _recipe("recipes.md: Inventory hotbar")
+	var items = level.get_node("Player/Camera3D/Hotbar").get_children()
+	var box = crate(Vector3(0, 0.5, -3))
+	box.add_to_group("grappling_node")
+	var tied = rope(box, anchor(Vector3.UP), 8.0)
+	await ticks(2)
+	await mouse(MOUSE_BUTTON_LEFT, true)
+	equal([items[0].get_held_leashes().size(), items[1].is_attached()], [1, false])
+	await mouse(MOUSE_BUTTON_LEFT, false)
+	var key := InputEventKey.new()
+	key.physical_keycode = KEY_2
+	key.pressed = true
+	await send(key)
+	equal(items.map(func(item): return item.visible), [false, true, false])
+	equal(LeashAttachable.find_on(box).get_leashes(), [tied])
+	await mouse(MOUSE_BUTTON_LEFT, true)
+	equal([items[0].get_held_leashes().size(), items[1].is_attached()], [0, true])
+
+
+## `scripts` are those that the recipe leaves to the reader, by node.
+func _recipe(id, scripts := {}) -> Node3D:
+	var script = compile(source_of(id)) if id in Manual.blocks("gdscript") else null
+	var level = NodeList.build(Manual.blocks("text")[id], script)
+	for path in scripts:
+		level.get_node(str(path)).set_script(scripts[path])
+	ground()
+	enter(level)
+	return level
+
+
+func _hold(action, duration):
+	for pressed in [true, false]:
+		var event := InputEventAction.new()
+		event.action = action
+		event.pressed = pressed
+		await send(event)
+		await seconds(duration if pressed else 0.0)
