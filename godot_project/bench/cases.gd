@@ -32,8 +32,10 @@ static func select(filters: PackedStringArray, vertices: int) -> Array[Case]:
 	var taut := {awake = 1000}
 	var drawn := {awake = 1000, drawn = true}
 	var all: Array[Case] = [
-		_case("floor", Stages.orbiting, _floor.bind(false)),
-		_case("ray", Stages.orbiting, _floor.bind(true)),
+		_case("floor", Stages.orbiting, _floor.bind("pull")),
+		_case("ray", Stages.orbiting, _floor.bind("ray")),
+		_case("calls alone", Stages.orbiting, _floor.bind("calls")),
+		_case("calls alone, drawn", Stages.orbiting, _drawing_calls.bind(vertices)),
 		_case("taut", Stages.orbiting, _leashes.bind({}), taut),
 		_case("taut, inextensible", Stages.orbiting, _leashes.bind({inextensible = true}), taut),
 		_case("taut, off centre", Stages.orbiting, _leashes.bind(off_centre), taut),
@@ -46,11 +48,11 @@ static func select(filters: PackedStringArray, vertices: int) -> Array[Case]:
 		_case("taut, drawn", Stages.orbiting, _leashes.bind({}), drawn),
 		_case("taut, drawn in a batch", Stages.orbiting, _leashes.bind({style = batched}), drawn),
 		_case("taut, 10000", Stages.orbiting, _leashes.bind({}), {count = 10000, awake = 10000}),
-		_case("resting", Stages.hanging, _leashes.bind({}), {awake = 0, warm_up = 150}),
+		_case("resting", Stages.hanging, _loaded_leashes, {awake = 0, warm_up = 150}),
 		_case(
 			"resting, drawn",
 			Stages.hanging,
-			_leashes.bind({}),
+			_loaded_leashes,
 			{awake = 0, warm_up = 150, drawn = true}
 		),
 		_case("simulated", Stages.dragging, _leashes.bind(lying), {drawn = true, warm_up = 60}),
@@ -84,11 +86,17 @@ static func _leashes(scene: Node3D, pairs: Array[Array], settings: Dictionary) -
 		scene.add_child(_with(leash, settings) as Leash)
 
 
-static func _floor(scene: Node3D, pairs: Array[Array], casts_rays: bool) -> void:
+static func _loaded_leashes(scene: Node3D, pairs: Array[Array]) -> void:
+	for pair in pairs:
+		pair[1].gravity_scale = 1.0
+	_leashes(scene, pairs, {})
+
+
+static func _floor(scene: Node3D, pairs: Array[Array], job: String) -> void:
 	var native: Node = ClassDB.instantiate("BenchFloor")
 	for pair in pairs:
 		native.call("add_pair", pair[0], pair[1])
-	scene.add_child(_with(native, {length = Stages.LENGTH, casts_rays = casts_rays}) as Node)
+	scene.add_child(_with(native, {length = Stages.LENGTH, job = job}) as Node)
 
 
 ## What the engine keeps for any node with a mesh like a rope's.
@@ -105,6 +113,18 @@ static func _meshes(scene: Node3D, pairs: Array[Array], vertices: int) -> void:
 			mesh.surface_add_vertex(Vector3.ZERO)
 		mesh.surface_end()
 		scene.add_child(_with(MeshInstance3D.new(), {mesh = mesh}) as Node)
+
+
+## Only the engine calls of a drawn leash: a position and a normal are 20 bytes a vertex.
+static func _drawing_calls(scene: Node3D, pairs: Array[Array], vertices: int) -> void:
+	_floor(scene, pairs, "calls")
+	var native := scene.get_child(-1)
+	var bytes := PackedByteArray()
+	bytes.resize(20 * vertices)
+	native.set("vertex_bytes", bytes)
+	_meshes(scene, pairs, vertices)
+	for instance: MeshInstance3D in scene.get_children().slice(-pairs.size()):
+		native.call("add_mesh", instance.mesh.get_rid())
 
 
 static func _script_leashes(scene: Node3D, pairs: Array[Array]) -> void:

@@ -34,7 +34,7 @@ static func orbiting(scene: Node3D, count: int) -> Array[Array]:
 	return pairs
 
 
-## Sleeping loads under anchors, where a default rope would hold them.
+## Loads under anchors, where a default rope would hold them. Until given weight, they sleep there.
 static func hanging(scene: Node3D, count: int) -> Array[Array]:
 	var sphere := SphereShape3D.new()
 	var pairs: Array[Array] = []
@@ -43,7 +43,7 @@ static func hanging(scene: Node3D, count: int) -> Array[Array]:
 		anchor.position = _cell(index) + Vector3(0, LENGTH + 9.8 / 400.0, 0)
 		scene.add_child(anchor)
 		var load := add_body(scene, _cell(index), sphere, 1.0)
-		load.sleeping = true
+		load.gravity_scale = 0.0
 		pairs.append([anchor, load])
 	return pairs
 

@@ -2,7 +2,11 @@
 // gdext's entry point and the allocator's statistics are both unsafe.
 #![allow(unsafe_code)]
 
-use godot::classes::{PhysicsDirectBodyState3D, PhysicsRayQueryParameters3D, PhysicsServer3D, RigidBody3D};
+use std::hint::black_box;
+
+use godot::classes::{
+    PhysicsDirectBodyState3D, PhysicsRayQueryParameters3D, PhysicsServer3D, RenderingServer, RigidBody3D,
+};
 use godot::prelude::*;
 
 struct BenchExtension;
@@ -17,9 +21,14 @@ struct BenchFloor {
     pairs: Vec<[Gd<PhysicsDirectBodyState3D>; 2]>,
     #[var]
     length: f32,
-    /// Casts a ray between each pair instead of pulling.
+    /// What it does in each tick: "pull", "ray", or "calls" for the engine calls of a default leash.
     #[var]
-    casts_rays: bool,
+    job: GString,
+    bodies: Vec<Gd<RigidBody3D>>,
+    /// Meshes that are overwritten in each frame, and the bytes that they are overwritten with.
+    meshes: Vec<Rid>,
+    #[var]
+    vertex_bytes: PackedByteArray,
     base: Base<Node3D>,
 }
 
@@ -30,9 +39,15 @@ const DAMPING: f32 = 30.0;
 impl BenchFloor {
     #[func]
     fn add_pair(&mut self, a: Gd<RigidBody3D>, b: Gd<RigidBody3D>) {
+        self.bodies.extend([a.clone(), b.clone()]);
         let state =
             |body: Gd<RigidBody3D>| PhysicsServer3D::singleton().body_get_direct_state(body.get_rid());
         self.pairs.extend(state(a).zip(state(b)).map(<[_; 2]>::from));
+    }
+
+    #[func]
+    fn add_mesh(&mut self, mesh: Rid) {
+        self.meshes.push(mesh);
     }
 
     /// CPU time of all the process's threads, in µs.
@@ -58,7 +73,19 @@ impl BenchFloor {
 #[godot_api]
 impl INode3D for BenchFloor {
     fn physics_process(&mut self, _delta: f64) {
-        if self.casts_rays { self.cast_rays() } else { self.pull() }
+        match self.job.to_string().as_str() {
+            "ray" => self.cast_rays(),
+            "calls" => self.call_as_a_leash_does(),
+            _ => self.pull(),
+        }
+    }
+
+    fn process(&mut self, _delta: f64) {
+        let mut server = RenderingServer::singleton();
+        for (mesh, ends) in self.meshes.iter().zip(self.bodies.chunks(2)) {
+            black_box([ends[0].get_global_transform(), ends[1].get_global_transform()]);
+            server.mesh_surface_update_vertex_region(*mesh, 0, 0, &self.vertex_bytes);
+        }
     }
 }
 
@@ -68,13 +95,27 @@ impl BenchFloor {
             (body.get_transform().origin, body.get_linear_velocity(), body.get_angular_velocity())
         };
         for [a, b] in &mut self.pairs {
-            let (at_a, at_b) = std::hint::black_box((read(a), read(b)));
+            let (at_a, at_b) = black_box((read(a), read(b)));
             let distance = at_a.0.distance_to(at_b.0);
             let along = (at_b.0 - at_a.0) / distance;
             let tension =
                 STIFFNESS * (distance - self.length) + DAMPING * along.dot(at_b.1 - at_a.1).max(0.0);
             a.apply_force(along * tension);
             b.apply_force(along * -tension);
+        }
+    }
+
+    /// A leash must also see bodies that are disabled, frozen, moved by a script or made heavier.
+    fn call_as_a_leash_does(&mut self) {
+        for (body, state) in self.bodies.iter().zip(self.pairs.as_flattened_mut()) {
+            black_box((
+                body.can_process(),
+                body.is_freeze_enabled(),
+                body.get_global_transform(),
+                body.get_mass(),
+            ));
+            let velocity = state.get_linear_velocity();
+            state.apply_central_force_ex().force(velocity.cross(Vector3::UP) * 10.0).done();
         }
     }
 
@@ -88,7 +129,7 @@ impl BenchFloor {
         for [a, b] in &self.pairs {
             query.set_from(a.get_transform().origin);
             query.set_to(b.get_transform().origin);
-            std::hint::black_box(space.intersect_ray(&query));
+            black_box(space.intersect_ray(&query));
         }
     }
 }
