@@ -9,8 +9,8 @@ use super::system::System;
 /// m/s. A held row that misses its target by less stays held.
 const TOLERANCE: f64 = 1e-8;
 /// Multiply-adds that one solve may spend, though it always gets [`FEWEST_ROUNDS`].
-const WORK: usize = 8_000_000;
-const FEWEST_ROUNDS: usize = 6;
+const WORK: usize = 30_000_000;
+const FEWEST_ROUNDS: usize = 3;
 const MOST_ROUNDS: usize = 150;
 
 #[derive(Debug, Default)]
@@ -23,7 +23,8 @@ pub(super) struct ActiveSet {
 
 impl ActiveSet {
     /// Leaves the impulses in the rows, and the velocities that they remove in `responses`.
-    pub fn solve(&mut self, system: &mut System) {
+    /// Returns the work it took.
+    pub fn solve(&mut self, system: &mut System) -> usize {
         for row in &mut system.rows {
             row.impulse = row.impulse.clamp(row.lower, row.upper);
             let inside = row.lower < row.impulse && row.impulse < row.upper;
@@ -62,6 +63,7 @@ impl ActiveSet {
         if system.rows.iter().zip(&self.trial).any(|(row, trial)| row.impulse != *trial) {
             self.restart(system);
         }
+        work
     }
 
     /// Goes back to the accepted impulses, and returns their cost.

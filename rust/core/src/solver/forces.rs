@@ -11,6 +11,9 @@ use super::system::Twist;
 /// The passes stop when the curvature moves less (m), and the forces by less than this share.
 pub(super) const SETTLED_CURVE: f64 = 1e-6;
 const SETTLED_FORCE: f64 = 1e-3;
+/// Multiply-adds after which a large group takes no more passes, and settles for this curvature (m).
+const MOST_WORK: usize = 120_000_000;
+const HURRIED_CURVE: f64 = 2e-3;
 /// Each manner with its most passes, and how far (m) the curvature may still move after them
 /// before the tick is redone in the next manner.
 const MANNERS: [(Manner, usize, f64); 3] =
@@ -84,13 +87,17 @@ impl Group<'_> {
             (plan.curve, plan.peak) = (0.0, first + second);
         }
         let mut change = Change::default();
-        for _ in 0..passes {
+        let mut work = 0;
+        for pass in 0..passes {
             let sensitive = self.build_rows(manner, separation);
-            self.work.active_set.solve(&mut self.work.system);
+            work += self.work.active_set.solve(&mut self.work.system);
             change = self.read_rows(manner);
             let stiffened = !sensitive && change.forces && self.needs_stiffness_rows(manner);
             if change.curve < SETTLED_CURVE && !(change.forces && sensitive) && !stiffened {
                 break;
+            } else if pass > 0 && work > MOST_WORK {
+                // Out of time: a small leftover is better than another manner's passes.
+                return if change.curve < HURRIED_CURVE { 0.0 } else { change.curve };
             }
         }
         change.curve

@@ -97,7 +97,7 @@ pub(super) struct System {
 
 /// Multiply-adds beyond which a factorisation gives way to conjugate gradients: about 2 ms.
 const DIRECT_WORK: usize = 6_000_000;
-const GRADIENT_STEPS: usize = 200;
+const GRADIENT_STEPS: usize = 60;
 /// Rough cost of one term in a product, in multiply-adds.
 const TERM_WORK: usize = 40;
 
