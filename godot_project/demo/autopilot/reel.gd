@@ -60,7 +60,7 @@ func _swing_course() -> void:
 	await _open("Swing course")
 	var run := SwingRun.new(self, _scene)
 	_film_after(1.3, 2.6)
-	await run.run()
+	await run.run(1)
 
 
 func _still() -> void:
@@ -72,7 +72,7 @@ func _still() -> void:
 	await click()
 	await wait(0.6)
 	await hold(KEY_S, 0.2)
-	await aim_at(_scene.get_node(^"%Props/Ball"), Vector3(0.0, 0.2, 0.0), 0.5)
+	await aim_at(_scene.get_node(^"Props/Ball"), Vector3(0.0, 0.2, 0.0), 0.5)
 	_scene.get_node(^"%Hud").show()
 	get_viewport().disable_3d = false
 	await wait(0.2)

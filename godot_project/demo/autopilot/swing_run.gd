@@ -23,9 +23,10 @@ func _init(pilot: DemoPilot, course: Node) -> void:
 	_player = course.get_node(^"%Player")
 
 
-func run() -> void:
+## Swings on the first `hooks` hooks.
+func run(hooks := TAKE_OFFS.size()) -> void:
 	_pilot.key(KEY_W, true)
-	for index in TAKE_OFFS.size():
+	for index in hooks:
 		var hook: Node3D = _course.get_node(^"%Hooks").get_child(index)
 		if TAKE_OFFS[index] >= 0:
 			var edge: float = (
