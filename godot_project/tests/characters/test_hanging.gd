@@ -98,3 +98,23 @@ func test_a_swing_into_a_wall_stops_there():
 	near(player.position.x, 1.8, 0.01)
 	near(stretch(leash), 0.0, 5e-3)
 	below(player.velocity.length(), 0.3)
+
+
+func test_a_respawn_without_reset_snaps_the_rope_or_comes_back_but_is_no_catapult():
+	var leashes := []
+	for break_force in [1500.0, 0.0]:
+		var at := lane()
+		leashes.append(
+			rope(anchor(at), walker(at + Vector3(0, -5, 0)), 5.0, {break_force = break_force})
+		)
+	var players := leashes.map(func(leash): return leash.node_b)
+	var reasons := record(leashes[0].disposed)
+	await ticks(5)
+	for player in players:
+		player.position.y -= 100.0
+	await ticks(2)
+	equal(reasons, [Leash.REASON_SNAPPED])
+	near(players[0].position.y, -105.0, 0.1)
+	near(players[1].position.y, -5.0, 0.01)
+	for player in players:
+		below(player.velocity.length(), 1.0)

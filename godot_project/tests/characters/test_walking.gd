@@ -167,3 +167,14 @@ func test_a_character_that_no_script_moves_is_dragged_and_gains_no_speed():
 	await each_tick(2.0, func(): puller.position.x += 2.0 / 60.0)
 	near(statue.position.x, 4.0, 0.01)
 	below(statue.velocity.length(), 2.01)
+
+
+func test_a_character_and_a_kinematic_body_each_move_half():
+	ground()
+	var player := walker(Vector3(0, FEET, 0))
+	var cart := animatable(Vector3(5, FEET, 0))
+	await ticks(5)
+	rope(player, cart, 4.0)
+	await ticks(1)
+	near(player.position.x, 0.5, 1e-3)
+	near(cart.position.x, 4.5, 1e-3)

@@ -136,7 +136,8 @@ pub(super) fn overshoot_at(settings: &Settings, tension: f64, before: f64, dt: f
 
 /// The tension (N) that an inextensible rope's leftover overshoot stands for in the break test.
 pub(super) fn strain(settings: &Settings, plan: &Plan) -> f64 {
-    let counts = settings.inextensible && plan.class == Class::Forces && !plan.roles.walker;
+    let rigid = plan.class == Class::Weights || (settings.inextensible && plan.class == Class::Forces);
+    let counts = rigid && !plan.roles.walker;
     if counts { STRAIN_STIFFNESS * (plan.span_after - settings.max_length) } else { 0.0 }
 }
 

@@ -12,6 +12,9 @@ use crate::body::{Body, Kind, Outcome};
 /// m/s² or rad/s². The most unreported acceleration that is believed.
 const MOST_UNSEEN: f64 = 1000.0;
 
+/// m/s. Platforms and steps may move a character this much faster than its velocity.
+const CARRIED_SPEED: f64 = 40.0;
+
 /// A body during the solve.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Motion {
@@ -47,8 +50,7 @@ impl Group<'_> {
                     self.mass += body.mass;
                 }
                 Kind::Character => {
-                    motion.travel =
-                        body.memory.position.map_or(body.velocity * self.dt, |last| body.position - last);
+                    motion.travel = own_move(body, self.dt);
                     // One that its script does not move at all is standing too, not floating.
                     let unmoved = motion.travel.length() <= rounding_at(body.position)
                         && (body.memory.was_standing
@@ -64,6 +66,14 @@ impl Group<'_> {
             motion.next = motion.free;
         }
     }
+}
+
+/// How far a character's script moved it this tick. A jump that its velocity does not explain is a
+/// teleport: it leaves an overshoot to close, and no speed for the rope to throw back.
+fn own_move(body: &Body, dt: f64) -> DVec3 {
+    let speed = body.velocity.length().max(body.memory.velocity.unwrap_or_default().length());
+    let moved = body.memory.position.map(|last| body.position - last);
+    moved.filter(|moved| moved.length() <= (speed + CARRIED_SPEED) * dt).unwrap_or(body.velocity * dt)
 }
 
 /// `M⁻¹ impulse`.
