@@ -17,6 +17,24 @@ func test_every_sample_with_no_test_of_its_own_runs_in_silence():
 			await frames(2)
 
 
+func test_the_readme_rope_holds_the_crate():
+	var level = await run_fragment("README.md: A first rope")
+	level.leash.dispose()
+	level.crate.linear_velocity = Vector3.RIGHT * 7.0
+	await seconds(2.0)
+	below(level.crate.position.x, 3.3, "loose, it would slide to 4.5 m")
+	equal(LeashAttachable.find_on(level.crate).get_leashes()[0].max_length, 3.0)
+
+
+func test_a_player_belongs_to_its_peer_and_the_server_ties():
+	var level = await run_fragment("multiplayer.md: Setting up")
+	var player = level.make_player(load("res://addons/leash/examples/rigs/third_person.tscn"), 7)
+	equal(player.find_child("LeashArtifact").get_multiplayer_authority(), 7)
+	player.free()
+	level.tie(level.post, level.player)
+	check(LeashAttachable.find_on(level.player).has_leashes())
+
+
 func test_the_first_script_makes_a_rope_that_holds_and_breaks():
 	var level = await run_fragment("getting-started.md: The same from a script")
 	var box = level.get_node("Crate")
