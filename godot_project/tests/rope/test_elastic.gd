@@ -228,3 +228,12 @@ func test_the_debugger_has_monitors():
 	equal(Performance.get_custom_monitor("Leash/Ropes"), 2)
 	equal(Performance.get_custom_monitor("Leash/Awake ropes"), 1)
 	above(Performance.get_custom_monitor("Leash/Solver time (µs)"), 0.0)
+
+
+func test_a_sleeping_load_that_is_made_heavier_sinks():
+	var leash := rope(anchor(), ball(Vector3(0, -2, 0)), 2.0)
+	await seconds(3.0)
+	check(leash.node_b.sleeping)
+	leash.node_b.mass = 3.0
+	await seconds(4.0)
+	within(stretch(leash), 3.0 * G / 400.0, 0.01)

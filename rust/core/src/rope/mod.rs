@@ -74,7 +74,7 @@ impl Rope {
         // A script may call this every tick, which must not restart the ease-in.
         let length_now = self.settings.max_length;
         let running = self.winch.filter(|winch| (winch.target < length_now) == (length < length_now));
-        let started = running.unwrap_or(Winch { start_tension: self.tension.abs(), ..Winch::default() });
+        let started = running.unwrap_or(Winch { load_weight: self.tension.abs(), ..Winch::default() });
         self.winch = Some(Winch { target: length, speed, ..started });
     }
 

@@ -32,7 +32,7 @@ pub struct Winch {
     /// The speed (m/s) at which it ran last tick.
     pub present_speed: f64,
     /// The tension (N) that its load gives at a steady speed, as far as it is known.
-    pub start_tension: f64,
+    pub load_weight: f64,
     /// Seconds spent stuck.
     pub stuck_time: f64,
 }
@@ -52,7 +52,7 @@ impl Winch {
         }
         // A weight W braked at `a` pulls W (1 + a/g); use under half of what the rope has to spare.
         // A spring overshoots, and turning from starting to braking can make that four times as much.
-        let spare = settings.strength() / self.start_tension.max(1e-9) - 1.0;
+        let spare = settings.strength() / self.load_weight.max(1e-9) - 1.0;
         let hurry = if settings.strength().is_finite() { 0.0 } else { self.speed / LONGEST_BRAKING };
         let gentle = GENTLE_ACCELERATION.max(hurry);
         let share = if settings.inextensible { 0.4 } else { 0.15 };
@@ -76,8 +76,8 @@ impl Winch {
     pub(crate) fn advance(&mut self, settings: &mut Settings, change: f64, tension: f64, dt: f64) -> bool {
         let lifting = (change.abs() / dt - self.present_speed) / dt * -change.signum() / EARTH_GRAVITY;
         if tension > 0.0 && lifting.abs() < TELLING_LIFT {
-            let share = if self.start_tension > 0.0 { (dt / WEIGHING_TIME).min(1.0) } else { 1.0 };
-            self.start_tension += share * (tension / (1.0 + lifting) - self.start_tension);
+            let share = if self.load_weight > 0.0 { (dt / WEIGHING_TIME).min(1.0) } else { 1.0 };
+            self.load_weight += share * (tension / (1.0 + lifting) - self.load_weight);
         }
         self.present_speed = change.abs() / dt;
         if self.present_speed < STUCK_SPEED.min(0.5 * self.speed) {

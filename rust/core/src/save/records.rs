@@ -185,7 +185,7 @@ pub struct WinchRecord {
     #[serde(default, deserialize_with = "extent")]
     pub present_speed: f64,
     #[serde(default, deserialize_with = "extent")]
-    pub start_tension: f64,
+    pub load_weight: f64,
     #[serde(default, deserialize_with = "extent")]
     pub stuck_time: f64,
 }

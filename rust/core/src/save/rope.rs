@@ -58,7 +58,7 @@ impl StateRecord {
             target: winch.target,
             speed: winch.speed,
             present_speed: winch.present_speed,
-            start_tension: winch.start_tension,
+            load_weight: winch.load_weight,
             stuck_time: winch.stuck_time,
         });
         Self { tension: rope.tension, taut: rope.taut, take_up_to: rope.take_up_to, winch }
@@ -70,7 +70,7 @@ impl StateRecord {
             target: saved.target,
             speed: saved.speed,
             present_speed: saved.present_speed,
-            start_tension: saved.start_tension,
+            load_weight: saved.load_weight,
             stuck_time: saved.stuck_time,
         });
     }

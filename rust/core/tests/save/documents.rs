@@ -73,8 +73,8 @@ prop_compose! {
         tension in -1e9..1e9, taut in any::<bool>(), take_up_to in maybe(amount()),
         winch in maybe((uniform4(amount()), limit())),
     ) -> StateRecord {
-        let winch = winch.map(|([target, present_speed, start_tension, stuck_time], speed)| {
-            WinchRecord { target, speed: speed.max(0.1), present_speed, start_tension, stuck_time }
+        let winch = winch.map(|([target, present_speed, load_weight, stuck_time], speed)| {
+            WinchRecord { target, speed: speed.max(0.1), present_speed, load_weight, stuck_time }
         });
         StateRecord { tension, taut, take_up_to, winch }
     }

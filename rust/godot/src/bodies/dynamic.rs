@@ -31,6 +31,8 @@ pub(super) struct Dynamic {
     is_new: bool,
     detail: Detail,
     wants_detail: bool,
+    mass: f64,
+    ticks_asleep: u32,
 }
 
 /// What is read with the settings, and on each tick when the solver asks or the body may sleep.
@@ -68,6 +70,8 @@ impl Dynamic {
             is_new: true,
             detail: Detail::default(),
             wants_detail: false,
+            mass: 0.0,
+            ticks_asleep: 0,
         })
     }
 
@@ -79,8 +83,11 @@ impl Dynamic {
         self.settings_expire_in = 0;
     }
 
-    pub fn is_asleep(&self) -> bool {
-        self.state.is_sleeping()
+    /// Whether a sleeping body has woken, or has been given another mass, which does not wake it.
+    pub fn is_stirring(&mut self, movable: &Movable) -> bool {
+        self.ticks_asleep = self.ticks_asleep.wrapping_add(1);
+        !self.state.is_sleeping()
+            || (self.ticks_asleep.is_multiple_of(SETTINGS_TICKS) && mass_of(movable) != self.mass)
     }
 
     /// `body` comes with the origin as its position.
@@ -100,11 +107,8 @@ impl Dynamic {
             self.settings_expire_in = SETTINGS_TICKS - head_start;
         }
         self.settings_expire_in -= 1;
-        body.mass = match movable {
-            Movable::Bone(bone) => bone.get_mass().into(),
-            Movable::Rigid(rigid) => rigid.get_mass().into(),
-            _ => unreachable!("only rigid bodies and bones are dynamic"),
-        };
+        self.mass = mass_of(movable);
+        body.mass = self.mass;
         body.velocity = to_core(self.state.get_linear_velocity());
         let drowsy = self.detail.rigid.asleep || body.velocity.length_squared() < DROWSY_SPEED.powi(2);
         if expired || drowsy || self.wants_detail || self.detail.is_guessed {
@@ -251,6 +255,14 @@ impl Dynamic {
         if server.body_get_max_contacts_reported(self.rid) == CONTACTS {
             server.body_set_max_contacts_reported(self.rid, own);
         }
+    }
+}
+
+fn mass_of(movable: &Movable) -> f64 {
+    match movable {
+        Movable::Bone(bone) => bone.get_mass().into(),
+        Movable::Rigid(rigid) => rigid.get_mass().into(),
+        _ => unreachable!("only rigid bodies and bones are dynamic"),
     }
 }
 

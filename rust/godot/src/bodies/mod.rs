@@ -163,9 +163,10 @@ impl Carrier {
         }
     }
 
-    /// Whether the engine has woken the body.
-    pub fn is_stirring(&self) -> bool {
-        self.kind == Kind::Dynamic && self.dynamic.as_ref().is_some_and(|dynamic| !dynamic.is_asleep())
+    /// Whether the body has a reason to wake its ropes.
+    pub fn is_stirring(&mut self) -> bool {
+        let body = self.dynamic.as_mut().zip(self.movable.as_ref());
+        self.kind == Kind::Dynamic && body.is_some_and(|(dynamic, movable)| dynamic.is_stirring(movable))
     }
 
     pub fn forget_motion(&mut self) {

@@ -58,7 +58,7 @@ impl Fastening {
 
     /// Whether it has moved, or its body has woken, since last tick.
     pub fn is_disturbed(&self) -> bool {
-        self.site.as_ref().is_some_and(|site| site.carrier.borrow().is_stirring())
+        self.site.as_ref().is_some_and(|site| site.carrier.borrow_mut().is_stirring())
             || self.last_position != Some(self.position_given(None))
     }
 }

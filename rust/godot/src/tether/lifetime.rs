@@ -61,7 +61,7 @@ pub fn settle(shared: &SharedTether) {
 /// The checks of each tick for what no signal tells: nodes that arrive, and sleepers disturbed.
 pub fn watch(shared: &SharedTether) {
     let tether = shared.borrow();
-    let bend_stirs = || tether.wrapping.sites().any(|site| site.carrier.borrow().is_stirring());
+    let bend_stirs = || tether.wrapping.sites().any(|site| site.carrier.borrow_mut().is_stirring());
     if tether.is_asleep() && (tether.fastenings().any(|fastening| fastening.is_disturbed()) || bend_stirs()) {
         tether.nap.iter().for_each(|nap| nap.set(false));
     }
