@@ -70,7 +70,8 @@ fn a_bad_value_is_named() {
         ("7.5", "\"inf\"", "leashes[0].settings.max_length, line 41"),
         ("7.5", "\"7,5\"", "leashes[0].settings.max_length"),
         ("7.5", "null", "leashes[0].settings.max_length"),
-        ("7.5", "NaN", "leashes[0].settings.max_length"),
+        // This is not JSON at all, so the place is the line.
+        ("7.5", "NaN", "leashes, line 41 column 48"),
         ("7.5", "1e400", "leashes[0].settings.max_length"),
         ("\"speed\": 1.5", "\"speed\": 0", "leashes[0].state.winch.speed"),
         ("\"collision_mask\": 6", "\"collision_mask\": 6.5", "leashes[0].settings.collision_mask"),
