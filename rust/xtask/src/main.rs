@@ -11,6 +11,7 @@ mod platform;
 mod process;
 mod project;
 mod record;
+mod soak;
 mod test;
 
 use std::path::PathBuf;
@@ -43,6 +44,8 @@ enum Task {
     Test(test::Options),
     /// Measure what ropes cost in an exported game, against pin joints, GDScript and the floor
     Bench(bench::Options),
+    /// Play seeded random games, and fail on any error, leak or growth of memory
+    Soak(soak::Options),
     /// Put a release build of the addon into a Godot project
     Install {
         /// The folder that holds project.godot
@@ -102,6 +105,7 @@ fn run(task: Task) -> Result<()> {
         Task::Bench(options) => bench::run(&options),
         Task::Record => record::run(),
         Task::Test(options) => test::run(&options),
+        Task::Soak(options) => soak::run(&options),
         Task::Package { profile, libraries } => {
             let addon = match libraries {
                 Some(dir) => addon::with_prebuilt_libraries(&dir)?,
