@@ -62,6 +62,9 @@ func warm_up() -> void:
 	var ends: Array[Node3D] = [stage.make("marker"), stage.make("rigid")]
 	for end in ends:
 		stage.level.add_child(end)
+	for kind in Stage.KINDS:
+		stage.level.add_child(stage.make(kind))
+	_moves.make("press_button")
 	for style in stage.styles:
 		for batched: bool in [false, true]:
 			var leash := Leash.between(ends[0], ends[1], 20.0)
@@ -120,7 +123,9 @@ func _watch(node: Node) -> void:
 	node.set_meta("watched", true)
 	var id := node.get_instance_id()
 	for event: String in ["tree_entered", "tree_exiting"]:
-		node.connect(event, _on_tree_signal.bind(id))
+		node.connect(event, _on_tree_signal.bind(id, HANDLER_CHANCE / 3.0))
+	if node.has_signal("moved"):
+		node.connect("moved", _on_tree_signal.bind(id, 0.01))
 	if kind not in CLASSES:
 		return
 	node.add_to_group(kind)
@@ -129,6 +134,7 @@ func _watch(node: Node) -> void:
 		var handler := _on_signal.bind(id, event.name)
 		var arguments: int = event.args.size()
 		node.connect(event.name, handler.unbind(arguments) if arguments > 0 else handler)
+	_on_tree_signal(id, HANDLER_CHANCE / 3.0)
 
 
 func _on_signal(emitter: int, event: String) -> void:
@@ -136,9 +142,9 @@ func _on_signal(emitter: int, event: String) -> void:
 	_react(emitter, HANDLER_CHANCE)
 
 
-func _on_tree_signal(emitter: int) -> void:
+func _on_tree_signal(emitter: int, likelihood: float) -> void:
 	stage.tree_locks += 1
-	_react(emitter, HANDLER_CHANCE / 3.0)
+	_react(emitter, likelihood)
 	stage.tree_locks -= 1
 
 

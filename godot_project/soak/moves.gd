@@ -44,12 +44,14 @@ const MOST_THINGS := 24
 const MOST_LEASHES := 12
 ## The engine says this when a handler frees what its emitter is under. It is legal all the same.
 const FREED_EMITTER := "while a signal is being emitted"
+## These can ask for a new leash or attachable, which the engine refuses as it would any node.
+const MAKE_NODES: Array[String] = ["change_property", "tie", "use_artifact", "use_grapple"]
+const BUSY_PARENT := "Parent node is busy setting up children"
 
 var _stage: Stage
 var _audit: Audit
 var _values: Values
 var _saved := ""
-var _frees_emitters: bool
 ## Instance ids of the nodes with a method on the call stack, which the engine refuses to free.
 var _called: Array[int] = []
 
@@ -58,7 +60,6 @@ func _init(stage: Stage, audit: Audit) -> void:
 	_stage = stage
 	_audit = audit
 	_values = Values.new(stage)
-	_frees_emitters = stage.chance(0.3)
 
 
 func make_any() -> void:
@@ -71,7 +72,16 @@ func make(move: String) -> void:
 	var depth := "  ".repeat(_stage.emitters.size())
 	Audit.report("move", "%s%s in %s %d" % [depth, move, phase, Engine.get_process_frames()])
 	_audit.count("moves")
-	call("_" + move)
+	var may_be_refused := _stage.tree_locks > 0 and move in MAKE_NODES
+	_allowing(BUSY_PARENT if may_be_refused else "", Callable(self, "_" + move))
+
+
+func _allowing(error: String, action: Callable) -> void:
+	if error:
+		Audit.report("allow", error)
+	action.call()
+	if error:
+		Audit.report("revoke", error)
 
 
 func _call(node: Node, method: String, arguments := []) -> void:
@@ -276,15 +286,16 @@ func _free_now() -> void:
 	var victim := _victim()
 	if victim == null or victim.get_instance_id() in _called + _stage.emitters:
 		return
-	for id: int in _stage.emitters.filter(is_instance_id_valid):
-		if victim.is_ancestor_of(instance_from_id(id)):
-			if not _frees_emitters:
-				return
-			Audit.report("allow", FREED_EMITTER)
+	var emitters := _stage.emitters.filter(is_instance_id_valid).map(instance_from_id)
 	Audit.report("move", "    %s.free()" % victim)
 	_called.append(victim.get_instance_id())
-	victim.free()
+	var error := FREED_EMITTER if emitters.any(victim.is_ancestor_of) else ""
+	_allowing(error, _free.bind(victim.get_instance_id()))
 	_called.pop_back()
+
+
+func _free(id: int) -> void:
+	instance_from_id(id).free()
 
 
 func _reparent() -> void:
@@ -294,7 +305,7 @@ func _reparent() -> void:
 
 
 func _shelve() -> void:
-	var node := _any_node()
+	var node := _victim()
 	if node != null and node.is_inside_tree():
 		_stage.shelved.append(node.get_instance_id())
 		_call(node.get_parent(), "remove_child", [node])

@@ -1,9 +1,17 @@
 extends CharacterBody3D
 ## A character that walks one way, and jumps when its wish points up.
 
+## Sent from inside a move by a rope, too.
+signal moved
+
 const GRAVITY := 9.8
 
 var wish := Vector3.ZERO
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_TRANSFORM_CHANGED:
+		moved.emit()
 
 
 func _physics_process(delta: float) -> void:

@@ -65,6 +65,7 @@ func test_effect_and_sound_play_at_the_break_and_then_go():
 	taut({snap_effect = effect, snap_sound = sound}).dispose()
 	var breaks := record(leash.broke)
 	leash.snap()
+	await frames(1)
 	var bursts := find_children("*", "CPUParticles3D", false, false)
 	var players := find_children("*", "AudioStreamPlayer3D", false, false)
 	if not equal([bursts.size(), players.size()], [1, 1]):

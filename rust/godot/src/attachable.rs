@@ -95,14 +95,7 @@ impl INode for LeashAttachable {
                 self.publish();
             }
             NodeNotification::ENTER_TREE => editor::watch(self.to_gd().instance_id()),
-            NodeNotification::PREDELETE => {
-                if self.holds_loan() {
-                    self.loan = Loan::Inherited;
-                    self.repay_inherited_loan();
-                }
-                self.traits = Traits::default();
-                self.publish();
-            }
+            NodeNotification::UNPARENTED | NodeNotification::PREDELETE => self.withdraw(),
             _ => {}
         }
     }
@@ -124,7 +117,7 @@ impl LeashAttachable {
         if node.is_none() {
             godot_error!("LeashAttachable.get_or_add: node must be a node, not null.");
         }
-        node.map(|node| get_or_add(&object_of(&node)))
+        get_or_add(&object_of(&node?))
     }
 
     /// The attachable of the node's body (or of the node, when it has no body), or null.
@@ -218,6 +211,21 @@ impl LeashAttachable {
         Some(site)
     }
 
+    /// Leaves the object as it would be with no attachable.
+    fn withdraw(&mut self) {
+        if self.holds_loan() {
+            self.loan = Loan::Inherited;
+            self.repay_inherited_loan();
+        }
+        let site = self.object().and_then(|object| sites::find(object.instance_id()));
+        let id = self.base().instance_id();
+        if let Some(site) = site.filter(|site| site.attachable.borrow().id() == Some(id)) {
+            site.traits.take();
+            site.attachable.take();
+            site.carrier.borrow_mut().wake();
+        }
+    }
+
     fn relist(this: &Gd<Self>, leash: Option<Gd<Leash>>, change: impl FnOnce(&mut Tether, &Gd<Node>)) {
         let Some(leash) = check(this, "leash", leash, NotNull) else { return };
         let Some(object) = this.bind().object() else {
@@ -260,7 +268,7 @@ impl LeashAttachable {
     }
 
     fn repay_inherited_loan(&mut self) {
-        let body = self.base().get_parent().and_then(|parent| parent.try_cast::<AnimatableBody3D>().ok());
+        let body = self.object().and_then(|object| object.try_cast::<AnimatableBody3D>().ok());
         if let (Loan::Inherited, Some(mut body)) = (self.loan, body) {
             self.loan = Loan::None;
             body.set_sync_to_physics(true);
@@ -275,7 +283,7 @@ pub fn is_leashed(object: InstanceId) -> bool {
 /// The attachable of an object, which must be a body or a node that has none.
 pub fn find(object: &Gd<Node>) -> Option<Gd<LeashAttachable>> {
     let known = sites::find(object.instance_id()).and_then(|site| site.attachable.borrow().cloned());
-    let awaited = || Gd::try_from_instance_id(hub::awaited_attachable(object.instance_id())?).ok();
+    let awaited = || still_waiting(hub::awaited_attachable(object.instance_id())?);
     known
         .or_else(awaited)
         .or_else(|| object.get_children().iter_shared().find_map(|child| child.try_cast().ok()))
@@ -288,8 +296,15 @@ pub fn adopt(site: &Site) {
     }
 }
 
-/// This can run scripts that listen for new children.
-pub fn get_or_add(object: &Gd<Node>) -> Gd<LeashAttachable> {
+/// This can run scripts that listen for new children, and they may free it.
+pub fn get_or_add(object: &Gd<Node>) -> Option<Gd<LeashAttachable>> {
+    let attachable = NodeRef::to(&get_or_make(object));
+    install(object);
+    attachable.cloned()
+}
+
+/// Runs no script. A new one becomes the object's child on [`install`], or when the frame ends.
+pub fn get_or_make(object: &Gd<Node>) -> Gd<LeashAttachable> {
     if let Some(found) = find(object) {
         return found;
     }
@@ -297,25 +312,40 @@ pub fn get_or_add(object: &Gd<Node>) -> Gd<LeashAttachable> {
     attachable.set_name("LeashAttachable");
     attachable.bind_mut().awaited_parent = NodeRef::to(object);
     attachable.bind().publish();
-    if takes_children(object) {
-        object.clone().add_child(&attachable);
-    }
-    if attachable.is_instance_valid() && attachable.get_parent().is_none() {
-        let (object, child) = (object.instance_id(), attachable.instance_id());
-        hub::await_attachable(object, Some(child));
-        signals::defer(move || add_awaited(object, child));
-    }
+    let (object, child) = (object.instance_id(), attachable.instance_id());
+    hub::await_attachable(object, Some(child));
+    signals::defer(move || stop_waiting(object, child));
     attachable
 }
 
-fn add_awaited(object: InstanceId, attachable: InstanceId) {
-    hub::await_attachable(object, None);
-    let Ok(attachable) = Gd::<LeashAttachable>::try_from_instance_id(attachable) else { return };
-    match Gd::<Node>::try_from_instance_id(object) {
-        Ok(mut object) => object.add_child(&attachable),
-        Err(_) => return attachable.free(),
+/// Adds the attachable that the object is waiting for, if it can take one. This can run scripts.
+pub fn install(object: &Gd<Node>) {
+    let awaited = hub::awaited_attachable(object.instance_id());
+    if let Some(attachable) = awaited.and_then(still_waiting).filter(|_| takes_children(object)) {
+        add_to(object.clone(), &attachable);
     }
+}
+
+fn still_waiting(attachable: InstanceId) -> Option<Gd<LeashAttachable>> {
+    let attachable = Gd::<LeashAttachable>::try_from_instance_id(attachable).ok()?;
+    let waits = attachable.bind().awaited_parent.is_set();
+    waits.then_some(attachable)
+}
+
+fn stop_waiting(object: InstanceId, attachable: InstanceId) {
+    match (still_waiting(attachable), Gd::try_from_instance_id(object)) {
+        (Some(attachable), Ok(object)) => add_to(object, &attachable),
+        (Some(mut attachable), Err(_)) => attachable.queue_free(),
+        (None, _) => {}
+    }
+    if hub::awaited_attachable(object) == Some(attachable) {
+        hub::await_attachable(object, None);
+    }
+}
+
+fn add_to(mut object: Gd<Node>, attachable: &Gd<LeashAttachable>) {
+    object.add_child(attachable);
     if attachable.is_instance_valid() && attachable.bind().holds_loan() {
-        LeashAttachable::hold_loan(&attachable, true);
+        LeashAttachable::hold_loan(attachable, true);
     }
 }

@@ -102,7 +102,8 @@ pub fn run(options: &Options) -> Result<()> {
         let setting = format!("\n[physics]\n3d/run_on_separate_thread={}\n", thread == Thread::On);
         files::write(&settings, files::read_text(&settings)? + &setting)?;
         for binary in chosen(options.binary) {
-            let game = (binary == Binary::Release).then(|| Game::export(&engine, &copy, SCENE)).transpose()?;
+            let game =
+                (binary == Binary::Release).then(|| Game::export(&engine, &copy, SCENE)).transpose()?;
             for physics in chosen(options.physics) {
                 let mut command = copy.command(&engine, physics);
                 command.arg(SCENE);
@@ -165,7 +166,7 @@ fn play(run: Run, mut command: Command, log: &mut Log) -> Result<()> {
 /// What a run has printed so far.
 #[derive(Default)]
 struct Log {
-    /// The seed of the game under way, its last moves, and the errors that it asked for.
+    /// The seed of the game under way, its last moves, and the errors that they allow.
     game: Option<u64>,
     moves: VecDeque<String>,
     allowed: Vec<String>,
@@ -190,13 +191,13 @@ impl Log {
                 self.moves.drain(..self.moves.len().saturating_sub(MOVES_SHOWN));
             }
             "allow" => self.allowed.push(text.into()),
+            "revoke" => drop(self.allowed.pop()),
             "end" => {
                 let mut tally: BTreeMap<String, i64> = serde_json::from_str(text)?;
                 self.memory.push(tally.remove("memory").context("a game reported no memory")?);
                 tally.into_iter().for_each(|(event, count)| *self.tally.entry(event).or_default() += count);
                 self.game = None;
                 self.moves.clear();
-                self.allowed.clear();
             }
             _ => anyhow::bail!("{text}"),
         }
@@ -266,10 +267,10 @@ mod tests {
     }
 
     #[test]
-    fn an_error_is_allowed_only_in_the_game_that_asked() {
-        let (allow, error, end) = ("@@soak allow freed", "ERROR: freed", r#"@@soak end {"memory":1}"#);
-        assert!(read(&[allow, error, end]).is_ok());
-        assert!(read(&[allow, end, error]).is_err());
+    fn an_error_is_allowed_only_during_the_move_that_asked() {
+        let (allow, error, revoke) = ("@@soak allow freed", "ERROR: freed", "@@soak revoke freed");
+        assert!(read(&[allow, error, revoke]).is_ok());
+        assert!(read(&[allow, revoke, error]).is_err());
     }
 
     #[test]

@@ -11,7 +11,9 @@ use std::rc::Rc;
 
 use glam::DVec3;
 use godot::classes::rigid_body_3d::FreezeMode;
-use godot::classes::{AnimatableBody3D, CharacterBody3D, PhysicalBone3D, PhysicsBody3D, RigidBody3D};
+use godot::classes::{
+    AnimatableBody3D, CharacterBody3D, PhysicalBone3D, PhysicsBody3D, PhysicsServer3D, RigidBody3D, Window,
+};
 use godot::prelude::*;
 use leash_core::body::{Body, Character, Kind, Memory, Outcome};
 use leash_core::scene::Scene;
@@ -191,6 +193,14 @@ fn read_character(character: &Gd<CharacterBody3D>, traits: Traits, body: &mut Bo
         floor: character.is_on_floor().then(|| unit(character.get_floor_normal())),
         wall: character.is_on_wall().then(|| unit(character.get_wall_normal())).or_else(ceiling),
     };
+}
+
+/// With physics on its own thread, what scripts did to bodies waits in a queue that direct states,
+/// rays and sweeps pass by. Asking the server a question empties it.
+pub fn catch_up(root: &Gd<Window>) {
+    if let Some(world) = root.find_world_3d() {
+        PhysicsServer3D::singleton().space_is_active(world.get_space());
+    }
 }
 
 /// Moves a kinematic body or a character. This can run the node's script.

@@ -26,7 +26,7 @@ pub fn update(site: &Site) {
 
 pub fn borrow(site: &Site) {
     let Some(mut body) = animatable(site).filter(|body| body.is_sync_to_physics_enabled()) else { return };
-    LeashAttachable::hold_loan(&attachable::get_or_add(&body.clone().upcast()), true);
+    LeashAttachable::hold_loan(&attachable::get_or_make(&body.clone().upcast()), true);
     body.set_sync_to_physics(false);
 }
 

@@ -102,6 +102,6 @@ pub fn show_snap(tether: &mut Tether, place: DVec3) {
     }
     let effects = tether.drawing.snap(route, place);
     if let Some(parent) = tether.leash().and_then(|leash| leash.get_parent()) {
-        signals::queue_action(move || effects.play(&parent));
+        signals::when_idle(move || effects.play(&parent));
     }
 }

@@ -18,7 +18,7 @@ use std::rc::Rc;
 use godot::classes::{Engine, SceneTree};
 use godot::prelude::*;
 
-use crate::bodies::{Aftercare, sync_loan};
+use crate::bodies::{Aftercare, catch_up, sync_loan};
 use crate::drawing::Painter;
 use crate::tether::{self, SharedTether};
 use crate::tools;
@@ -176,11 +176,13 @@ fn tick() {
     settle();
     each_tool(crate::sync::receive);
     let running = scene_tree().filter(|tree| !tree.is_paused()).and_then(|tree| tree.get_root());
-    let dt = running.map_or(0.0, |root| root.get_physics_process_delta_time());
-    if dt > 0.0 {
+    let dt = running.as_ref().map_or(0.0, |root| root.get_physics_process_delta_time());
+    if let Some(root) = running.filter(|_| dt > 0.0) {
+        catch_up(&root);
         each_tool(tools::before_step);
         signals::flush();
         settle();
+        catch_up(&root);
         let started = std::time::Instant::now();
         let mut stepper = with(|hub| hub.stepper.take()).unwrap_or_default();
         let awake = pass(|tethers| stepper.step(tethers, dt));

@@ -11,6 +11,7 @@ use godot::prelude::*;
 #[derive(Default)]
 pub struct Queue {
     entries: VecDeque<Entry>,
+    idle_actions: Vec<Box<dyn FnOnce()>>,
     flush_is_due: bool,
 }
 
@@ -26,6 +27,12 @@ pub fn queue(emitter: InstanceId, name: &'static str, arguments: &[Variant]) {
 /// Runs `action` in its turn among the signals.
 pub fn queue_action(action: impl FnOnce() + 'static) {
     push(Entry::Action(Box::new(action)));
+}
+
+/// Runs `action` with the engine's deferred calls, when it is not adding or removing any node.
+pub fn when_idle(action: impl FnOnce() + 'static) {
+    super::with(|hub| hub.signals.idle_actions.push(Box::new(action)));
+    flush_later();
 }
 
 fn push(entry: Entry) {
@@ -57,6 +64,9 @@ pub fn flush_later() {
         defer(|| {
             super::with(|hub| hub.signals.flush_is_due = false);
             super::settle();
+            super::with(|hub| std::mem::take(&mut hub.signals.idle_actions))
+                .into_iter()
+                .for_each(|action| action());
             flush();
         });
     }

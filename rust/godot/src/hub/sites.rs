@@ -11,6 +11,9 @@ use crate::bodies::Carrier;
 use crate::node_ref::NodeRef;
 use crate::tether::{self, SharedTether, Tether};
 
+/// Later than `tree_exiting`, and so heard even by a leash that a handler of that signal ties.
+const ON_EXIT: &str = "tree_exited";
+
 pub type SharedSite = Rc<Site>;
 
 /// A node that leashes involve: as an end, a guide, a pulled body or the tool that holds them.
@@ -57,9 +60,9 @@ pub fn join(node: &Gd<Node>, serial: u64, tether: &SharedTether) -> SharedSite {
     let id = node.instance_id();
     let site = find(id).unwrap_or_else(|| {
         let on_exit = Callable::from_sync_fn("leash_node_left", move |_| {
-            users_of(id).iter().for_each(tether::hold_off)
+            users_of(id).iter().for_each(|tether| tether::note_departure(tether, id))
         });
-        crate::connect::connect(&mut node.clone(), "tree_exiting", &on_exit, None);
+        crate::connect::connect(&mut node.clone(), ON_EXIT, &on_exit, None);
         let site = Rc::new(Site {
             id,
             node: NodeRef::to(node),
@@ -83,7 +86,7 @@ pub fn leave(site: &Site, serial: u64) {
         super::with(|hub| hub.sites.remove(&site.id));
         site.carrier.borrow_mut().stop_reporting_contacts();
         if let Some(mut node) = site.node.cloned() {
-            node.disconnect("tree_exiting", &site.on_exit);
+            node.disconnect(ON_EXIT, &site.on_exit);
         }
     }
 }

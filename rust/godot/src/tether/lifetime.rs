@@ -8,6 +8,7 @@ use leash_core::limits::Numbered;
 use leash_core::rope::Reason;
 use leash_core::scene::point_along;
 
+use super::tie::retie_on_entry;
 use super::{A, B, SharedTether, Status, Tether, retie};
 use crate::convert::to_godot;
 use crate::drawing::show_snap;
@@ -17,7 +18,7 @@ use crate::node_ref::NodeRef;
 pub fn enter_tree(shared: &SharedTether) {
     shared.borrow_mut().in_tree = true;
     hub::add_tether(shared);
-    retie(shared);
+    retie_on_entry(shared);
     if shared.borrow().status == Status::Waiting || shared.borrow().holder.is_some() {
         hub::settle_later(shared);
     }
@@ -34,9 +35,15 @@ pub fn exit_tree(shared: &SharedTether) {
     hold_off(shared);
 }
 
-/// A node is leaving the tree. Freeing, reparenting and changing scene all look alike now, so the
+/// One of the leash's nodes has left the tree.
+pub fn note_departure(shared: &SharedTether, node: InstanceId) {
+    shared.borrow_mut().departed.push(node);
+    hold_off(shared);
+}
+
+/// Freeing, reparenting and changing scene all look alike while a node leaves the tree, so the
 /// leash only stops pulling, and [`settle`] decides when the frame ends.
-pub fn hold_off(shared: &SharedTether) {
+fn hold_off(shared: &SharedTether) {
     if hub::in_editor() || shared.borrow().disposed.is_some() {
         return;
     }
@@ -52,6 +59,7 @@ pub fn settle(shared: &SharedTether) {
         return;
     }
     let loss = shared.borrow().loss();
+    shared.borrow_mut().departed.clear();
     match loss {
         Some(reason) => dispose(shared, reason),
         None => retie(shared),
@@ -75,20 +83,19 @@ pub fn watch(shared: &SharedTether) {
 }
 
 impl Tether {
+    /// Only a node that was in the tree can have left it; one that never was may still come.
+    fn has_lost<T: Inherits<Node>>(&self, node: &NodeRef<T>) -> bool {
+        let departed = node.id().is_some_and(|id| self.departed.contains(&id));
+        node.get().is_none() || self.in_tree && departed && node.in_tree().is_none()
+    }
+
     /// Why the leash cannot carry on, if it cannot.
     fn loss(&self) -> Option<Reason> {
-        // Only a node that was in the tree can have left it; one that never was may still come.
-        let gone = |present: Option<bool>| match present {
-            None => true,
-            Some(present) => !present && self.in_tree && self.status == Status::HeldOff,
-        };
-        let is_gone = |node: &NodeRef| gone(node.get().map(|node| node.is_inside_tree()));
-        let lost = |end: usize| self.ends[end].nodes().any(is_gone);
-        if self.holder.as_ref().is_some_and(|holder| is_gone(&holder.tool) || lost(B)) {
+        let lost = |end: usize| self.ends[end].nodes().any(|node| self.has_lost(node));
+        if self.holder.as_ref().is_some_and(|holder| self.has_lost(&holder.tool) || lost(B)) {
             return Some(Reason::Unequipped);
         }
-        let unlisted =
-            self.also_listed.iter().any(|object| gone(object.get().map(|node| node.is_inside_tree())));
+        let unlisted = self.also_listed.iter().any(|object| self.has_lost(object));
         (lost(A) || lost(B) || unlisted).then_some(Reason::EndLost)
     }
 }

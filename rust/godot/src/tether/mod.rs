@@ -19,7 +19,7 @@ use leash_core::wrap::Bend;
 
 pub use fastening::Fastening;
 pub use guides::Guides;
-pub use lifetime::{dispose, enter_tree, exit_tree, hold_off, settle, snap, watch};
+pub use lifetime::{dispose, enter_tree, exit_tree, note_departure, settle, snap, watch};
 pub use tie::retie;
 pub use wrapping::{LocalBend, Wrapping, meet_obstacles};
 
@@ -64,6 +64,8 @@ pub struct Tether {
     /// Orders leashes by age; 0 until it is first tied.
     serial: u64,
     status: Status,
+    /// Its nodes that have left the tree since it last settled.
+    departed: Vec<InstanceId>,
     /// Every node that it involves, and the objects whose attachables list it.
     sites: Vec<SharedSite>,
     listed: Vec<SharedSite>,
@@ -118,6 +120,7 @@ impl Tether {
             unsettled: false,
             serial: 0,
             status: Status::Loose,
+            departed: Vec::new(),
             sites: Vec::new(),
             listed: Vec::new(),
         }))

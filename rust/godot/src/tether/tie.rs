@@ -7,11 +7,31 @@ use crate::attachable;
 use crate::bodies::sync_loan;
 use crate::hub::sites::{self, SharedSite};
 use crate::hub::{self, signals};
-use crate::node_ref::NodeRef;
+use crate::node_ref::{NodeRef, is_under};
 use crate::refuse::describe;
 
 /// Call after anything changes about a leash's nodes. It can run scripts, through new attachables.
 pub fn retie(shared: &SharedTether) {
+    retie_quietly(shared);
+    install_attachables(shared, |_| true);
+}
+
+/// As [`retie`], while the leash enters the tree. Its ancestors may be entering with it, and the
+/// engine then refuses them new children.
+pub(super) fn retie_on_entry(shared: &SharedTether) {
+    retie_quietly(shared);
+    let leash = NodeRef::from(shared.borrow().leash());
+    install_attachables(shared, |object| leash.get().is_some_and(|leash| !is_under(leash, object)));
+}
+
+/// Comes last, so that the scripts which it runs find the leash in order.
+fn install_attachables(shared: &SharedTether, may: impl Fn(&Gd<Node>) -> bool) {
+    let sites = shared.borrow().sites.clone();
+    sites.iter().filter_map(|site| site.node.get()).filter(|node| may(node)).for_each(attachable::install);
+}
+
+/// Runs no script.
+fn retie_quietly(shared: &SharedTether) {
     let mut tether = shared.borrow_mut();
     if tether.serial == 0 {
         // Until then it may be on a loader thread, away from the hub.
@@ -46,7 +66,7 @@ pub fn retie(shared: &SharedTether) {
     missing_from(&new_sites, &old_sites).for_each(|site| sites::leave(site, serial));
     for site in missing_from(&old_listed, &new_listed) {
         if let Some(object) = site.node.cloned() {
-            let attachable = attachable::get_or_add(&object).instance_id_unchecked();
+            let attachable = attachable::get_or_make(&object).instance_id();
             signals::queue(attachable, "leash_added", std::slice::from_ref(&leash));
         }
     }

@@ -11,6 +11,7 @@ use godot::prelude::*;
 use leash_core::rope::Reason;
 
 use crate::hub::{self, signals, sites};
+use crate::leash::Leash;
 use crate::node_ref::{NodeRef, body_of};
 use crate::sync::{self, Standing};
 use crate::tether::{self, Holder, SharedTether};
@@ -139,6 +140,16 @@ pub fn tool_of(node: Gd<Node>) -> Option<Tool> {
         grapple @ LeashGrapple => Some(grapple.bind().tool()),
         _ => None,
     }
+}
+
+/// Call after adding a new leash, and returns whether it is there. The engine refuses a node any
+/// child while it adds or removes another, and says so itself.
+fn discard_if_refused(leash: Gd<Leash>) -> bool {
+    let added = leash.is_instance_valid() && leash.get_parent().is_some();
+    if !added && leash.is_instance_valid() {
+        leash.upcast::<Node>().free();
+    }
+    added
 }
 
 /// The notifications that [`Tool::on_notification`] wants.

@@ -16,8 +16,8 @@ use crate::leash::{Leash, tie_point};
 use crate::node_ref::{NodeRef, object_of, takes_children};
 use crate::sync::{self, Standing};
 use crate::tether::{self, A, B, SharedTether};
-use crate::tools::Tool;
 use crate::tools::aim::Hit;
+use crate::tools::{Tool, discard_if_refused};
 
 /// A copy of the tool's settings, so that the node is unbound while scripts run.
 pub(super) struct Hands {
@@ -97,6 +97,7 @@ impl Hands {
         drop(tether);
         reach(&shared);
         self.add_to_tree(&leash);
+        discard_if_refused(leash);
         shared.borrow().leash()
     }
 
@@ -110,19 +111,22 @@ impl Hands {
 
     fn add_to_tree(&self, leash: &Gd<Leash>) {
         let (Some(mut tool), Some(mut parent)) = (self.tool.node.cloned(), self.parent()) else { return };
+        let (kept, home) = (NodeRef::to(leash), NodeRef::to(&parent));
         if takes_children(&parent) {
-            return parent.add_child(leash);
+            parent.add_child(leash);
         }
-        // A click in `_ready`: the tool keeps the leash until the scene has finished loading.
-        let (leash_id, parent) = (leash.instance_id(), parent.instance_id());
-        signals::defer(move || {
-            if let (Ok(mut leash), Ok(parent)) =
-                (Gd::<Leash>::try_from_instance_id(leash_id), Gd::<Node>::try_from_instance_id(parent))
-            {
-                leash.reparent(&parent);
-            }
-        });
-        tool.add_child(leash);
+        // The parent is busy, as in a click in `_ready`: the tool keeps the leash until it is not.
+        if kept.get().is_some_and(|leash| leash.get_parent().is_none()) && tool.is_instance_valid() {
+            let keeper = tool.instance_id();
+            signals::when_idle(move || {
+                let waits =
+                    |leash: &&Gd<Leash>| leash.get_parent().is_some_and(|at| at.instance_id() == keeper);
+                if let (Some(leash), Some(home)) = (kept.in_tree().filter(waits), home.in_tree()) {
+                    leash.clone().reparent(home);
+                }
+            });
+            tool.add_child(leash);
+        }
     }
 
     fn parent(&self) -> Option<Gd<Node>> {

@@ -18,8 +18,8 @@ use crate::refuse::describe;
 use crate::save::capture::vector;
 use crate::sync::{self, Standing};
 use crate::tether::{self, A, B, Tether};
-use crate::tools::Tool;
 use crate::tools::aim::Hit;
+use crate::tools::{Tool, discard_if_refused};
 
 /// m. The line of sight stops this short of both ends, which may lie on surfaces.
 const SIGHT_MARGIN: f32 = 0.05;
@@ -123,7 +123,7 @@ impl Hook {
         }
         signals::queue(grapple.instance_id(), "attached", &[target.to_variant()]);
         grapple.add_child_ex(&leash).internal(InternalMode::BACK).done();
-        true
+        discard_if_refused(leash)
     }
 
     /// Gives the tether the grapple's settings.
