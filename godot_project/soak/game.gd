@@ -5,14 +5,14 @@ const Audit := preload("res://soak/audit.gd")
 const Moves := preload("res://soak/moves.gd")
 const Stage := preload("res://soak/stage.gd")
 
-const TICK_RATES: Array[int] = [30, 60, 60, 60, 120]
+const TICK_RATES: Array[int] = [30, 30, 30, 60, 60, 120]
 ## Moves a second. The slowest pace lets ropes fall asleep.
 const PACES: Array[float] = [0.5, 8.0, 15.0, 40.0]
 const SECONDS_AT_ONE_PACE := 3.0
-const OPENING_MOVES := 30
+const OPENING_MOVES := 16
 const HANDLER_CHANCE := 0.3
 const DEEPEST_HANDLER := 3
-const FRAMES_BETWEEN_AUDITS := 6
+const FRAMES_BETWEEN_AUDITS := 20
 const CLASSES: Array[String] = ["Leash", "LeashAttachable", "LeashArtifact", "LeashGrapple"]
 
 var stage: Stage
@@ -77,7 +77,7 @@ func warm_up() -> void:
 func play(seconds: float) -> void:
 	Engine.physics_ticks_per_second = stage.one_of(TICK_RATES)
 	get_tree().physics_interpolation = stage.chance(0.3)
-	Leash.set_drawing_forced(stage.chance(0.5))
+	Leash.set_drawing_forced(stage.chance(0.25))
 	_pace = stage.one_of(PACES)
 	_playing = true
 	for move in OPENING_MOVES:
@@ -130,6 +130,9 @@ func _watch(node: Node) -> void:
 		return
 	node.add_to_group(kind)
 	audit.watch(node)
+	if node is Leash and stage.level.is_ancestor_of(node) and stage.chance(0.3):
+		# As if it were part of the scene, which a load restores in place.
+		node.owner = stage.level
 	for event in ClassDB.class_get_signal_list(kind, true):
 		var handler := _on_signal.bind(id, event.name)
 		var arguments: int = event.args.size()

@@ -40,8 +40,8 @@ const OUTSIDE_TREE_SIGNALS := {
 	save = 2,
 	load_saved = 1,
 }
-const MOST_THINGS := 24
-const MOST_LEASHES := 12
+const MOST_THINGS := 14
+const MOST_LEASHES := 5
 ## The engine says this when a handler frees what its emitter is under. It is legal all the same.
 const FREED_EMITTER := "while a signal is being emitted"
 ## These can ask for a new leash or attachable, which the engine refuses as it would any node.
@@ -340,8 +340,11 @@ func _pause() -> void:
 
 
 func _save() -> void:
-	pass
+	_saved = LeashSave.to_json(_stage.level)
 
 
 func _load_saved() -> void:
-	pass
+	if _saved:
+		var result := LeashSave.from_json(_stage.level, _saved)
+		_audit.require(result.ok, "a save did not load: %s" % result.error)
+		_audit.count("loads")

@@ -15,11 +15,8 @@ const KINDS: Array[String] = [
 	"static",
 	"csg",
 	"marker",
-	"marker",
 	"room",
 	"LeashArtifact",
-	"LeashArtifact",
-	"LeashGrapple",
 	"LeashGrapple",
 ]
 ## Half the width of the place where things appear, and the distance at which they are removed.

@@ -18,6 +18,8 @@ func _ready() -> void:
 	get_window().window_input.connect(_note_press)
 	_allow_untyped_tests()
 
+	# Physics on its own thread answers only inside a tick.
+	await get_tree().physics_frame
 	var arguments := OS.get_cmdline_user_args()
 	if arguments.size() != 2:
 		push_error("Run the tests with `cargo xtask test`.")

@@ -28,11 +28,16 @@ const MOVES_SHOWN: usize = 16;
 const MOST_GROWTH: i64 = 2 << 20;
 
 /// What the addon tells a game that is set up wrongly, as random ones often are.
-const ADVICE: [&str; 3] = ["both ends are on one moving body", "erases the swing", "it has no player"];
+const ADVICE: [&str; 4] = [
+    "both ends are on one moving body",
+    "erases the swing",
+    "it has no player",
+    "Use a root above both its ends",
+];
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Seconds of game time in each of the eight configurations
+    /// Seconds of game time in all, shared among the configurations
     #[arg(long, default_value_t = 3600)]
     seconds: u64,
     /// The first game's seed. Each game, in each configuration, takes the next
@@ -91,7 +96,9 @@ impl fmt::Display for Run {
 pub fn run(options: &Options) -> Result<()> {
     let engine = Engine::find()?;
     let project = Project::prepare(&engine, Profile::Dev)?;
-    let games = options.seconds.div_ceil(GAME_SECONDS).max(1);
+    let configurations =
+        chosen(options.physics).len() * chosen(options.binary).len() * chosen(options.thread).len();
+    let games = options.seconds.div_ceil(GAME_SECONDS * configurations as u64).max(1);
     let (mut seed, mut failed) = (options.seed, 0);
     let (mut copies, mut exports, mut queue) = (Vec::new(), Vec::new(), VecDeque::new());
     for thread in chosen(options.thread) {

@@ -247,10 +247,7 @@ impl Dynamic {
 
     pub fn stop_reporting_contacts(&mut self) {
         self.contacts_wanted_for = 0;
-        // The state goes with its body.
-        let Some(own) = self.borrowed_contacts.take().filter(|_| self.state.is_instance_valid()) else {
-            return;
-        };
+        let Some(own) = self.borrowed_contacts.take() else { return };
         let mut server = PhysicsServer3D::singleton();
         if server.body_get_max_contacts_reported(self.rid) == CONTACTS {
             server.body_set_max_contacts_reported(self.rid, own);

@@ -175,6 +175,7 @@ impl Carrier {
         self.memory = Memory::default();
     }
 
+    /// Call only while the node exists. With physics on its own thread, its state outlives it.
     pub fn stop_reporting_contacts(&mut self) {
         self.dynamic.iter_mut().for_each(Dynamic::stop_reporting_contacts);
     }

@@ -84,8 +84,8 @@ pub fn leave(site: &Site, serial: u64) {
     site.users.borrow_mut().remove(&serial);
     if site.users.borrow().is_empty() {
         super::with(|hub| hub.sites.remove(&site.id));
-        site.carrier.borrow_mut().stop_reporting_contacts();
         if let Some(mut node) = site.node.cloned() {
+            site.carrier.borrow_mut().stop_reporting_contacts();
             node.disconnect(ON_EXIT, &site.on_exit);
         }
     }

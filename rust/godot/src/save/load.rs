@@ -53,9 +53,9 @@ pub fn replace(root: &Gd<Node>, document: &Document) -> Report {
             .extend(Gap::of_guides(record, &directory).map(|gap| format!("leashes[{index}].{gap}")));
         let leash = in_place.unwrap_or_else(|| library.leash(record.scene.as_ref()));
         let shared = leash.bind().tether();
+        report.leashes.push(NodeRef::to(&leash));
         build(&leash, record, record.style.map(|style| &styles[style as usize]), &directory);
         hands.extend(record.holder.as_ref().map(|holder| (holder.order, shared)));
-        report.leashes.push(NodeRef::to(&leash));
     }
     restack(hands);
     library.warnings.sort();

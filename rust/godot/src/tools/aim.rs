@@ -52,8 +52,11 @@ impl Tool {
 
     /// Looks now, or answers with the last tick's hit when physics is busy on its own thread.
     pub(super) fn look(&self, now: impl FnOnce() -> Option<Hit>) -> Option<Hit> {
-        let threaded =
-            || ProjectSettings::singleton().get_setting("physics/3d/run_on_separate_thread").booleanize();
+        let threaded = || {
+            ProjectSettings::singleton()
+                .get_setting_with_override("physics/3d/run_on_separate_thread")
+                .booleanize()
+        };
         let busy = !Engine::singleton().is_in_physics_frame() && threaded();
         let hit = if busy { self.last_hit.clone() } else { now() };
         hit.filter(|hit| hit.target.in_tree().is_some())

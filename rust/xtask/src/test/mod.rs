@@ -31,6 +31,8 @@ const RENDERED: &str = "rendered/";
 const EDITOR: &str = "editor/";
 /// Tests in this folder also run in an exported game, where more mistakes are fatal.
 const LIFETIME: &str = "lifetime/";
+/// Tests in this file also run with physics on its own thread.
+const THREADED: &str = "lifetime/test_threaded::";
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -90,6 +92,12 @@ fn run_in_engine(
     };
 
     let mut verdicts = run("", &engines, &headless, &|physics| without_window(runner(physics)))?;
+    let threaded: Vec<_> = lifetime.iter().filter(|test| test.starts_with(THREADED)).cloned().collect();
+    verdicts.extend(run(", physics thread", &engines, &threaded, &|physics| {
+        let mut godot = without_window(runner(physics));
+        godot.env("GODOT_EDITOR_CUSTOM_FEATURES", format!("{},physics_thread", physics.name()));
+        godot
+    })?);
     if !lifetime.is_empty() {
         let game = Game::export(engine, project, RUNNER_SCENE)?;
         let launch = |physics| without_window(game.command(physics));

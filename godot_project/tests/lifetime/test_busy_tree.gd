@@ -1,0 +1,117 @@
+extends ToolTest
+## Ropes that are tied, snapped or changed while the engine is adding or removing nodes.
+
+const BUSY := "Parent node is busy"
+
+
+func effect_style() -> LeashStyle:
+	var root := Marker3D.new()
+	root.name = "Effect"
+	var style := LeashStyle.new()
+	style.snap_effect = PackedScene.new()
+	style.snap_effect.pack(root)
+	root.free()
+	return style
+
+
+func test_a_snap_shows_its_effect_while_a_sibling_leaves():
+	var leash := rope(anchor(), ball(Vector3(0, -2, 0)), 2.0, {style = effect_style()})
+	var enemy := anchor()
+	enemy.tree_exiting.connect(leash.snap)
+	await ticks(2)
+	enemy.free()
+	await frames(1)
+	check(has_node("Effect"))
+
+
+func test_a_pooled_body_comes_back_with_a_new_rope():
+	for body in [ball(Vector3(0, -2, 0)), animatable(Vector3(0, -2, 0))]:
+		remove_child(body)
+		var leash := Leash.between(anchor(), body, 2.0)
+		body.add_child(leash)
+		add_child(body)
+		equal(LeashAttachable.find_on(body).get_leashes(), [leash])
+		await frames(1)
+		equal(LeashAttachable.find_on(body).get_parent(), body)
+
+
+func test_a_click_while_a_sibling_leaves_loses_no_leash():
+	var tool := artifact(Vector3.ZERO, {leash_parent = self})
+	var load := ball(Vector3(0, -2, 0))
+	var enemy := anchor()
+	enemy.tree_exiting.connect(tool.use_on.bind(load, load.position))
+	expect_error(BUSY)
+	enemy.free()
+	await frames(1)
+	equal(tool.get_held_leashes().map(func(leash): return leash.get_parent()), [self])
+
+
+func test_a_grapple_that_can_take_no_tether_leaks_none():
+	var grapple := equip(LeashGrapple.new(), ball(Vector3.ZERO))
+	var point := hook_point(Vector3(0, 3, 0))
+	var part := place(Node3D.new(), Vector3.ZERO, grapple)
+	var caught := []
+	part.tree_exiting.connect(func(): caught.append(grapple.attach_to(point, Vector3.ZERO)))
+	expect_error(BUSY)
+	part.free()
+	equal([caught, grapple.is_attached()], [[false], false])
+
+
+func test_a_rope_tied_to_a_body_as_it_is_freed_loses_its_end():
+	var leash := rope(anchor(), ball(Vector3(0, -2, 0)), 2.0)
+	var reasons := record(leash.disposed)
+	var doomed := ball(Vector3(0, -3, 0))
+	doomed.tree_exiting.connect(leash.set_node_b.bind(doomed))
+	await ticks(2)
+	doomed.free()
+	await ticks(2)
+	equal(reasons, [Leash.REASON_END_LOST])
+
+
+func test_a_change_does_not_hide_that_an_end_has_left():
+	var load := ball(Vector3(0, -2, 0))
+	var leash := rope(anchor(), load, 2.0)
+	var reasons := record(leash.disposed)
+	await ticks(2)
+	remove_child(load)
+	leash.collision_mask = 3
+	await ticks(2)
+	equal(reasons, [Leash.REASON_END_LOST])
+	load.free()
+
+
+func test_an_awaited_end_is_not_lost_when_the_other_is_reparented():
+	var post := anchor()
+	var late := Node3D.new()
+	var reasons := record(rope(post, late, 2.0).disposed)
+	await ticks(2)
+	post.reparent(anchor())
+	await ticks(2)
+	add_child(late)
+	equal(reasons, [])
+
+
+func test_a_leash_disposed_by_its_first_attachable_is_added_before_it_is_removed():
+	var ends := [anchor(), ball(Vector3(0, -2, 0))]
+	var leash := Leash.between(ends[0], ends[1], 2.0)
+	var heard := []
+	var listen := func(attachable):
+		attachable.leash_added.connect(func(_leash): heard.append("added"))
+		attachable.leash_removed.connect(func(_leash): heard.append("removed"))
+		leash.dispose()
+	ends[0].child_entered_tree.connect(listen)
+	add_child(leash)
+	await frames(1)
+	equal(heard, ["added", "removed"])
+
+
+func test_an_attachable_that_is_taken_off_its_body_no_longer_speaks_for_it():
+	var load := ball(Vector3(0, -2, 0))
+	var leash := rope(anchor(), load, 2.0)
+	var attachable := LeashAttachable.find_on(load)
+	attachable.response = Leash.RESPONSE_ANCHOR
+	load.remove_child(attachable)
+	equal(LeashAttachable.find_on(load), null)
+	await seconds(2.0)
+	within(leash.get_tension(), G, 0.01)
+	attachable.free()
