@@ -27,7 +27,9 @@ func _ready() -> void:
 
 func _setup() -> PackedStringArray:
 	var jolt := get_tree().root.world_3d.direct_space_state.get_class().begins_with("Jolt")
-	var threaded: bool = ProjectSettings.get_setting("physics/3d/run_on_separate_thread")
+	var threaded: bool = ProjectSettings.get_setting_with_override(
+		"physics/3d/run_on_separate_thread"
+	)
 	return ["jolt" if jolt else "godot", "on" if threaded else "off"]
 
 
