@@ -175,8 +175,9 @@ func _edit_guides() -> void:
 
 func _relist() -> void:
 	var leash := _stage.any("Leash")
-	if leash != null:
-		_call(_stage.any("LeashAttachable"), _stage.one_of(["add_leash", "remove_leash"]), [leash])
+	var attachable := _stage.any("LeashAttachable")
+	if leash != null and attachable != null and attachable.get_parent() != null:
+		_call(attachable, _stage.one_of(["add_leash", "remove_leash"]), [leash])
 
 
 func _ask() -> void:

@@ -61,6 +61,8 @@ func _start(game_seed: int) -> Game:
 
 
 func _clear(game: Game) -> Dictionary:
+	# One tick a frame, so that the next game starts in the same phase as when it is played alone.
+	Engine.physics_ticks_per_second = 60
 	for node in get_tree().root.get_children():
 		if node != self:
 			node.queue_free()

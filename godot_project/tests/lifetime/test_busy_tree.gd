@@ -115,3 +115,28 @@ func test_an_attachable_that_is_taken_off_its_body_no_longer_speaks_for_it():
 	await seconds(2.0)
 	within(leash.get_tension(), G, 0.01)
 	attachable.free()
+
+
+func test_a_crate_that_a_load_rests_on_may_leave_the_tree():
+	ground()
+	var under := crate(Vector3(0, 1, 0), 100.0, 2.0)
+	var load := crate(Vector3(0, 2.5, 0))
+	cable(anchor(Vector3(4, 2.5, 0)), load, 4.0).reel_to(3.0, 0.5)
+	await seconds(0.5)
+	above(PhysicsServer3D.body_get_direct_state(load.get_rid()).get_contact_count(), 0)
+	remove_child(under)
+	await ticks(2)
+	under.free()
+
+
+func test_freeing_a_level_makes_no_new_attachable():
+	var level := anchor()
+	var lift := animatable(Vector3(0, -2, 0))
+	lift.reparent(level)
+	var leashes := [rope(level, lift, 3.0), rope(level, lift, 3.0)]
+	await ticks(2)
+	remove_child(level)
+	LeashAttachable.find_on(lift).free()
+	leashes[0].dispose()
+	equal(LeashAttachable.find_on(lift), null)
+	level.free()

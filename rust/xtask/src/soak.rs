@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt::{self, Write};
 use std::process::Command;
-use std::sync::Mutex;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -99,8 +98,8 @@ pub fn run(options: &Options) -> Result<()> {
     let configurations =
         chosen(options.physics).len() * chosen(options.binary).len() * chosen(options.thread).len();
     let games = options.seconds.div_ceil(GAME_SECONDS * configurations as u64).max(1);
-    let (mut seed, mut failed) = (options.seed, 0);
-    let (mut copies, mut exports, mut queue) = (Vec::new(), Vec::new(), VecDeque::new());
+    let mut seed = options.seed;
+    let (mut copies, mut exports, mut runs) = (Vec::new(), Vec::new(), Vec::new());
     for thread in chosen(options.thread) {
         // Godot reads this setting once, as it starts, so each value needs a project of its own.
         let dir = files::scratch()?;
@@ -115,7 +114,7 @@ pub fn run(options: &Options) -> Result<()> {
                 let mut command = copy.command(&engine, physics);
                 command.arg(SCENE);
                 let command = game.as_ref().map_or(command, |game| game.command(physics));
-                queue.push_back((Run { physics, binary, thread, seed, games }, command));
+                runs.push((Run { physics, binary, thread, seed, games }, command));
                 seed += games;
             }
             exports.push(game);
@@ -123,13 +122,10 @@ pub fn run(options: &Options) -> Result<()> {
         copies.push(dir);
     }
 
-    let queue = Mutex::new(queue);
-    let next = || queue.lock().expect("a soak worker panicked").pop_front();
-    let work = || std::iter::from_fn(next).map(|(run, command)| judge(run, command)).filter(|ok| !ok).count();
-    thread::scope(|scope| {
-        let cores = thread::available_parallelism().map_or(1, usize::from);
-        let workers: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
-        failed = workers.into_iter().map(|worker| worker.join().expect("a soak worker panicked")).sum();
+    let failed = thread::scope(|scope| {
+        let start = |(run, command)| scope.spawn(move || judge(run, command));
+        let jobs: Vec<_> = runs.into_iter().map(start).collect();
+        jobs.into_iter().map(|job| job.join()).filter(|passed| !matches!(passed, Ok(true))).count()
     });
     ensure!(failed == 0, "the soak failed in {failed} configuration(s)");
     Ok(())

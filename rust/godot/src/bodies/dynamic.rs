@@ -188,7 +188,7 @@ impl Dynamic {
         });
         let loose = other
             .and_then(|other| other.try_cast::<RigidBody3D>().ok())
-            .filter(|other| !other.is_freeze_enabled());
+            .filter(|other| other.is_inside_tree() && !other.is_freeze_enabled());
         if let Some(other) = &loose {
             let arm = position - to_core(other.get_global_position());
             other_velocity =

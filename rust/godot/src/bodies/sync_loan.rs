@@ -25,7 +25,8 @@ pub fn update(site: &Site) {
 }
 
 pub fn borrow(site: &Site) {
-    let Some(mut body) = animatable(site).filter(|body| body.is_sync_to_physics_enabled()) else { return };
+    let synced = |body: &Gd<AnimatableBody3D>| body.is_sync_to_physics_enabled() && body.is_inside_tree();
+    let Some(mut body) = animatable(site).filter(synced) else { return };
     LeashAttachable::hold_loan(&attachable::get_or_make(&body.clone().upcast()), true);
     body.set_sync_to_physics(false);
 }

@@ -60,6 +60,9 @@ fn with<R>(action: impl FnOnce(&mut Hub) -> R) -> R {
 /// Lets go of every engine object, before the library unloads.
 pub fn shut_down() {
     statistics::remove_monitors();
+    // One that was made while the game quit never got to its object.
+    let awaited = with(|hub| std::mem::take(&mut hub.awaited_attachables));
+    awaited.into_values().filter_map(|id| Gd::<Node>::try_from_instance_id(id).ok()).for_each(Gd::free);
     drop(with(std::mem::take));
 }
 
