@@ -20,8 +20,8 @@ const SCENE: &str = "res://soak/soak.tscn";
 /// Starts the lines that `godot_project/soak` writes for xtask.
 const MARKER: &str = "@@soak ";
 const GAME_SECONDS: u64 = 20;
-/// A game takes about a second; this only ends one that hangs.
-const GAME_TIME_LIMIT: Duration = Duration::from_secs(180);
+/// Games report every move, so one that is silent for this long hangs.
+const LONGEST_SILENCE: Duration = Duration::from_secs(180);
 const MOVES_SHOWN: usize = 16;
 /// Bytes. The heap's high-water mark still creeps up by about half of this as rarer games come by.
 const MOST_GROWTH: i64 = 2 << 20;
@@ -151,13 +151,10 @@ fn play(run: Run, mut command: Command, log: &mut Log) -> Result<()> {
     engine::isolate(&mut command, home.path())
         .args(["--headless", "--fixed-fps", "60", "--", &name(run.physics), &name(run.thread)])
         .args([run.seed, run.games, GAME_SECONDS].map(|number| number.to_string()));
-    let mut godot = Watched::spawn(command, GAME_TIME_LIMIT)?;
+    let mut godot = Watched::spawn(command, LONGEST_SILENCE)?;
     while let Some(line) = godot.next_line() {
-        let games = log.memory.len();
         log.read(&line)?;
-        if log.memory.len() > games {
-            godot.restart_clock();
-        }
+        godot.restart_clock();
     }
     let ending = godot.finish()?;
     log.judge_output().with_context(|| format!("Godot {ending}"))?;
