@@ -2,7 +2,6 @@ extends LeashTest
 ## Users' scripts and scenes depend on every line of the snapshot.
 
 const PublicApi := preload("res://tests/api/public_api.gd")
-const ADDITIONS_MUST_BE_RECORDED := false
 
 
 func test_the_public_api_matches_its_snapshot():
@@ -11,6 +10,5 @@ func test_the_public_api_matches_its_snapshot():
 	check(FileAccess.file_exists(PublicApi.SNAPSHOT))
 	for line in recorded:
 		check(line in current, "removed or changed: `%s`" % line)
-	if ADDITIONS_MUST_BE_RECORDED:
-		for line in current:
-			check(line in recorded, "new, so run `cargo xtask record-api`: `%s`" % line)
+	for line in current:
+		check(line in recorded, "new, so run `cargo xtask record-api`: `%s`" % line)
