@@ -182,6 +182,7 @@ accessors!(LeashAttachable, __godot_LeashAttachable_Funcs {
         |this| this.traits.mass, |this, value| this.change(|traits| traits.mass = value);
     get_pull_strength, set_pull_strength: f64 = Range::Limit,
         |this| this.traits.pull_strength, |this, value| this.change(|traits| traits.pull_strength = value);
+    /// Internal. Lets a scene store that a rope has switched `sync_to_physics` off.
     get_restores_sync, set_restores_sync: bool = Anything,
         |this| this.loan != Loan::None, |this, value| this.inherit_loan(value);
 });

@@ -119,19 +119,23 @@ impl Rule<Option<Gd<Node3D>>> for InTree {
 
 /// Writes a class's getters and setters. Each entry is
 /// `getter, setter: Type = rule, |this| read, |this, value| write;`.
+/// F1 lists the accessors of an internal property as methods, so that entry needs a doc comment.
 macro_rules! accessors {
     ($class:ident, $names:ident { $(
+        $(#[doc = $doc:tt])*
         $getter:ident, $setter:ident: $type:ty = $rule:expr,
         |$reader:ident| $read:expr, |$writer:ident, $value:ident| $write:expr;
     )* }) => {
         #[godot_api(secondary)]
         impl $class { $(
+            $(#[doc = $doc])*
             #[func]
             pub fn $getter(&self) -> $type {
                 let $reader = self;
                 $read
             }
 
+            $(#[doc = $doc])*
             #[func]
             pub fn $setter(&mut self, value: $type) {
                 let name = &stringify!($setter)["set_".len()..];

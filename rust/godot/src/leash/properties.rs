@@ -25,6 +25,7 @@ accessors!(Leash, __godot_Leash_Funcs {
     get_response_b, set_response_b: i64 = constant::<Response>(),
         |this| this.tether.borrow().ends[B].response.number(),
         |this, value| this.rewire(|tether| tether.ends[B].response = value);
+    /// Internal. Lets a scene store an end that is in a hand.
     get_hand_body, set_hand_body: Option<Gd<Node3D>> = Anything,
         |this| this.tether.borrow().ends[B].hand.as_ref().and_then(|body| body.cloned()),
         |this, value| this.rewire(|tether| tether.ends[B].hand = value.map(|body| Some(body).into()));
