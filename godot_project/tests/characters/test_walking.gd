@@ -178,3 +178,33 @@ func test_a_character_and_a_kinematic_body_each_move_half():
 	await ticks(1)
 	near(player.position.x, 0.5, 1e-3)
 	near(cart.position.x, 4.5, 1e-3)
+
+
+func test_a_teleport_snaps_the_leash_and_does_not_throw_the_walker_back():
+	ground()
+	var players := []
+	var reasons := []
+	for settings in [{}, {inextensible = true}]:
+		for mass in [1.0, 10.0, 500.0]:
+			var at := lane()
+			players.append(walker(at + Vector3(0, 0.9, 0)))
+			var box := crate(at + Vector3(-3, 0.5, 0), mass)
+			reasons.append(record(rope(box, players[-1], 8.0, settings).disposed))
+	await seconds(0.5)
+	for player in players:
+		player.position.x = 60.0
+	await seconds(0.5)
+	for index in players.size():
+		near(players[index].position.x, 60.0, 1e-3, "case %d" % index)
+		equal(reasons[index], [Leash.REASON_SNAPPED], "case %d" % index)
+
+
+func test_a_walker_does_not_drag_an_anchored_platform_from_under_itself():
+	var platform := place(add_box(AnimatableBody3D.new(), Vector3(12, 1, 12)), Vector3(0, -0.5, 0))
+	LeashAttachable.get_or_add(platform).response = Leash.RESPONSE_ANCHOR
+	var player := walker(Vector3(0, 0.9, 0))
+	rope(platform, player, 3.0, {offset_a = Vector3(0, 1.4, 0)})
+	player.wish = Vector3.RIGHT * 5.0
+	await seconds(2.0)
+	near(platform.position, Vector3(0, -0.5, 0), 1e-5)
+	near(player.position.x, 3.0, 0.01)

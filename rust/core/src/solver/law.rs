@@ -135,10 +135,17 @@ pub(super) fn overshoot_at(settings: &Settings, tension: f64, before: f64, dt: f
 }
 
 /// The tension (N) that an inextensible rope's leftover overshoot stands for in the break test.
+/// A walker's give counts too: its grip caps the real tension, so one that was teleported would
+/// otherwise be thrown back to its load.
 pub(super) fn strain(settings: &Settings, plan: &Plan) -> f64 {
-    let rigid = plan.class == Class::Weights || (settings.inextensible && plan.class == Class::Forces);
-    let counts = rigid && !plan.roles.walker;
-    if counts { STRAIN_STIFFNESS * (plan.span_after - settings.max_length) } else { 0.0 }
+    let overshoot = plan.span_after - settings.max_length;
+    if plan.class == Class::Weights || (settings.inextensible && plan.class == Class::Forces) {
+        STRAIN_STIFFNESS * overshoot
+    } else if plan.walker_gives_way() {
+        STRAIN_STIFFNESS * (overshoot - plan.grip / settings.stiffness.max(f64::MIN_POSITIVE))
+    } else {
+        0.0
+    }
 }
 
 /// Whether the rope is too short for its span, and pulls far harder than any weight explains.
