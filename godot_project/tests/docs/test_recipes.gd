@@ -60,11 +60,10 @@ func test_the_crane_hoists_turns_and_stalls():
 func test_the_adapted_template_swings_to_the_far_side():
 	var level = _recipe(SWING)
 	var player = level.get_node("Player")
-	var branch = level.get_node("Branch")
-	player.get_node("Camera3D").look_at(branch.position)
-	await ticks(1)
+	await seconds(1.0)
 	await mouse(MOUSE_BUTTON_LEFT, true)
 	check(player.get_node("Camera3D/LeashGrapple").is_attached())
+	level.get_node("Ledge").queue_free()
 	var farthest = [Vector3.ZERO]
 	await each_tick(
 		3.5,
@@ -107,19 +106,29 @@ func test_the_zip_line_carries_its_rider_to_the_end():
 	check(player.is_on_floor())
 
 
+func test_the_zip_line_outlives_its_rider():
+	var level = _recipe("recipes.md: Zip line", {Player = compile(source_of(SWING))})
+	level.get_node("Line").ride(level.get_node("Player/Grip"))
+	await seconds(0.5)
+	level.get_node("Player").queue_free()
+	await ticks(3)
+	check(level.get_node("Line").guides.is_empty())
+
+
 func test_the_npc_wins_the_tug_of_war_and_breaks_free():
 	var level = _recipe("recipes.md: An NPC that resists", {Player = Walker})
 	var npc = level.get_node("Npc")
 	var player = level.get_node("Player")
 	var tool = player.get_node("LeashArtifact")
 	await ticks(2)
-	equal(tool.use_on(npc, npc.position), LeashArtifact.RESULT_CREATED)
+	equal(tool.preview().target, npc, "the camera starts aimed at it")
+	equal(tool.use_on(npc, npc.position + Vector3(0, -0.3, -0.3)), LeashArtifact.RESULT_CREATED)
 	var reasons = record(tool.get_held_leashes()[0].disposed)
 	player.wish = Vector3.RIGHT * 2.0
 	await seconds(3.4)
-	equal(reasons, [], "taut after 0.5 s")
-	near(npc.position.x, -2.9 * 2.0 * (160.0 - 80.0) / 240.0, 0.1)
-	await seconds(0.3)
+	equal(reasons, [], "taut after 0.65 s")
+	near(npc.position.x, -2.75 * 2.0 * (160.0 - 80.0) / 240.0, 0.1)
+	await seconds(0.45)
 	equal(reasons, [Leash.REASON_SNAPPED])
 
 

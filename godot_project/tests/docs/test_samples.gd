@@ -48,6 +48,19 @@ func test_the_first_script_makes_a_rope_that_holds_and_breaks():
 	check(box.is_in_group("loose"))
 
 
+func test_a_respawn_lets_go_of_everything():
+	var level = await run_fragment("getting-started.md: Give your own player a tool")
+	level.artifact.break_force = 0.0
+	level.artifact.use_on(level.crate, level.crate.position)
+	level.post.add_to_group("grappling_node")
+	check(level.grapple.attach_to(level.post, Vector3.ZERO))
+	await ticks(2)
+	equal(level.artifact.get_held_leashes().size(), 1)
+	level.respawn(Vector3(60, 0.9, 0))
+	await seconds(0.5)
+	near(level.player.position, Vector3(60, 0.9, 0), 0.01)
+
+
 func test_a_lost_leash_gives_its_reason():
 	var level = await run_fragment("troubleshooting.md: See what the ropes are doing")
 	expect_error("The leash went: reason %d" % Leash.REASON_END_LOST)

@@ -8,8 +8,8 @@ const EXAMPLES := "res://addons/leash/examples/"
 func test_first_leash():
 	_drop("props/stage.tscn", Vector3.ZERO)
 	_drop("rigs/first_person_leash.tscn", Vector3(0, 1, 7))
-	var box = _drop("props/crate.tscn", Vector3(3, 4, 0))
-	await select([anchor(Vector3(0, 4, 0)), box])
+	var box = _drop("props/crate.tscn", Vector3(3, 5, 0))
+	await select([anchor(Vector3(0, 5, 0)), box])
 	await press(button("Tie with a leash"))
 	var leash = scene.get_node("Leash")
 	equal(await warning(leash), "")
