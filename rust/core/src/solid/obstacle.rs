@@ -48,7 +48,7 @@ pub struct Obstacle {
 impl Obstacle {
     /// The transform may scale. `None` when it flattens the solid, or is not finite.
     pub fn new(id: ObstacleId, solid: Rc<Solid>, transform: DAffine3) -> Option<Self> {
-        let inverse = transform.inverse();
+        let inverse = transform.matrix3.determinant().is_normal().then(|| transform.inverse())?;
         let rows = inverse.matrix3.transpose();
         let local_metre = rows.x_axis.length().max(rows.y_axis.length()).max(rows.z_axis.length());
         let bounds = solid.bounds().transformed(&transform);

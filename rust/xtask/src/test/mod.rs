@@ -52,8 +52,8 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     let engine = Engine::find()?;
     if options.filter.is_none() && !options.engine_only {
-        // leash-godot is tested in the engine. Naming it here would build gdext a second time.
-        process::run(process::cargo().args(["test", "--workspace", "--exclude", "leash-godot"]))?;
+        // The other packages run in the engine. Naming them here would build gdext a second time.
+        process::run(process::cargo().args(["test", "--package", "leash-core", "--package", "xtask"]))?;
     }
     let project = Project::prepare(&engine, Profile::Dev)?;
     let verdicts = run_in_engine(&engine, &project, options, &Verdict::print)?;
