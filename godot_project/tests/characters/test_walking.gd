@@ -56,6 +56,25 @@ func test_a_walker_drags_light_crates_at_full_speed():
 			)
 
 
+func test_a_walker_cannot_tow_the_platform_or_the_raft_that_it_stands_on():
+	var decks := []
+	for kind in [AnimatableBody3D, RigidBody3D]:
+		var deck: PhysicsBody3D = add_box(kind.new(), Vector3(10, 1, 10))
+		if deck is RigidBody3D:
+			deck.mass = 200.0
+			deck.axis_lock_linear_y = true
+			deck.lock_rotation = true
+		var at := lane()
+		place(deck, at + Vector3.DOWN * 0.5)
+		var player := walker(at + Vector3(0.5, FEET, 0))
+		player.wish = OUTWARD
+		decks.append([deck, rope(deck, player, 3.0, {offset_a = Vector3(0, 0.5 + FEET, 0)})])
+	await seconds(3.0)
+	for pair in decks:
+		near(pair[0].position.x, 0.0, 0.01, pair[0].get_class())
+		near(pair[1].get_span(), 3.0, 0.01, pair[0].get_class())
+
+
 func test_a_heavy_crate_stops_a_walker_without_a_snap():
 	ground()
 	var cases := []

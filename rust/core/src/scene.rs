@@ -75,6 +75,9 @@ pub struct Blocked {
 pub trait Sweeper {
     /// Sweeps the body by `motion`, starting `offset` from where it is. Nothing is moved.
     fn sweep(&mut self, body: usize, offset: DVec3, motion: DVec3) -> Option<Blocked>;
+
+    /// Whether `other` is the first thing that the body would meet if it were swept by `motion`.
+    fn meets(&mut self, body: usize, motion: DVec3, other: usize) -> bool;
 }
 
 /// Length of the line through the points.

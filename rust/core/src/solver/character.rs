@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::Group;
 use super::plan::{Role, gradient};
 use crate::body::{Contact, Kind};
+use crate::rope::Mode;
 
 /// A script's downward acceleration is weight up to this many g, since games exaggerate gravity.
 const MOST_WEIGHT: f64 = 4.0;
@@ -17,6 +18,8 @@ pub(super) const LIFTING_SLOPE: f64 = 0.95;
 const CATCH_TICKS: u32 = 2;
 /// m. A wall is looked for this far away.
 const WALL_REACH: f64 = 0.01;
+/// m. What a walker stands on is looked for this far below it, once its rope has less slack than that.
+const GROUND_REACH: f64 = 0.1;
 /// A walker that can give less than this share of what is asked is braced, and holds any load.
 const LEAST_GIVE: f64 = 0.1;
 
@@ -27,6 +30,20 @@ impl Group<'_> {
         let neighbour = if index == 0 { 1 } else { index - 1 };
         let pull = -gradient(knots.len(), index, |knot| knots[knot].from);
         (pull.normalize_or_zero(), knots[index].from.distance(knots[neighbour].from))
+    }
+
+    /// The body that a walker stands on, if the rope joins those two and nothing else. The walker's
+    /// feet push that body back as hard as the rope pulls it, so the rope must not move it.
+    pub(super) fn own_ground(&mut self, link: usize) -> Option<usize> {
+        let (_, walker) = self.corners_with_role(link, Role::Walker).next()?;
+        let mut others = self.knots(link).iter().filter(|knot| knot.body != Some(walker));
+        let ground = others.next().filter(|knot| knot.role != Role::Anchor)?.body?;
+        let settings = &self.scene.links[link].rope.settings;
+        let may_pull =
+            settings.mode == Mode::Rod || self.predicted_span(link) > settings.max_length - GROUND_REACH;
+        let down = -self.scene.bodies[walker].character.up * GROUND_REACH;
+        (others.all(|knot| knot.body == Some(ground)) && may_pull && self.sweeper.meets(walker, down, ground))
+            .then_some(ground)
     }
 
     /// The tension (N) at which the weakest walker on the rope gives way.

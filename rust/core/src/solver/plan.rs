@@ -151,10 +151,17 @@ impl Group<'_> {
     }
 
     pub(super) fn plan(&mut self, link: usize) {
+        let points = self.scene.links[link].points.clone();
+        for point in points.clone() {
+            self.work.knots[point] = self.knot(point, self.scene.points[point].response);
+        }
+        if let Some(ground) = self.own_ground(link) {
+            for point in points.clone().filter(|&point| self.scene.points[point].body == Some(ground)) {
+                self.work.knots[point] = self.knot(point, Response::Anchor);
+            }
+        }
         let mut roles = Roles::default();
-        for point in self.scene.links[link].points.clone() {
-            let knot = self.knot(point);
-            self.work.knots[point] = knot;
+        for knot in &self.work.knots[points] {
             match knot.role {
                 Role::Anchor => continue,
                 Role::Dynamic => roles.dynamic = true,
@@ -210,7 +217,7 @@ impl Group<'_> {
         }
     }
 
-    fn knot(&self, index: usize) -> Knot {
+    fn knot(&self, index: usize, response: Response) -> Knot {
         let point = &self.scene.points[index];
         let moved = |role, body, travel| Knot {
             role,
@@ -222,12 +229,12 @@ impl Group<'_> {
         let Some(number) = point.body else { return moved(Role::Anchor, None, point.travel) };
         let body = &self.scene.bodies[number];
         let motion = &self.work.motions[number];
-        let unless_anchored = |role| if point.response == Response::Anchor { Role::Anchor } else { role };
+        let unless_anchored = |role| if response == Response::Anchor { Role::Anchor } else { role };
         match body.kind {
             Kind::Static => moved(Role::Anchor, None, point.travel),
             Kind::Kinematic => moved(unless_anchored(Role::Kinematic), point.body, point.travel),
             Kind::Character => {
-                let role = match (point.response, motion.standing) {
+                let role = match (response, motion.standing) {
                     (Response::Share, _) => Role::Kinematic,
                     (_, true) => Role::Walker,
                     (_, false) => Role::Weight,

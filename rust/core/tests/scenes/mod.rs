@@ -43,6 +43,10 @@ impl Sweeper for OpenAir {
     fn sweep(&mut self, _: usize, _: DVec3, _: DVec3) -> Option<Blocked> {
         None
     }
+
+    fn meets(&mut self, _: usize, _: DVec3, _: usize) -> bool {
+        false
+    }
 }
 
 impl World {

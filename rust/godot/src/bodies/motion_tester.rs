@@ -47,4 +47,12 @@ impl Sweeper for SiteSweeper<'_> {
         let normal = to_core(result.get_collision_normal()).try_normalize()?;
         Some(Blocked { travel: to_core(result.get_travel()), normal })
     }
+
+    fn meets(&mut self, body: usize, motion: DVec3, other: usize) -> bool {
+        self.sweep(body, DVec3::ZERO, motion).is_some()
+            && self
+                .sites
+                .get(other)
+                .is_some_and(|other| other.id.to_i64() as u64 == self.tester.result.get_collider_id())
+    }
 }
