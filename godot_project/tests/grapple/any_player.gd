@@ -167,6 +167,8 @@ func test_a_moving_platform_carries_the_player_and_is_not_moved():
 func test_a_light_crate_is_dragged_by_walking_away_or_reeling_in():
 	ground()
 	var box := crate(Vector3(-6, 0.25, 0), 5.0, 0.5)
+	# It slides, and stops with the winch. A tumbling one may roll on.
+	box.lock_rotation = true
 	spawn(Vector3(0, 0.9, 0), {target_group = &""})
 	await seconds(0.5)
 	grapple.attach_to(box, box.position)
@@ -178,7 +180,7 @@ func test_a_light_crate_is_dragged_by_walking_away_or_reeling_in():
 	var stand := player.position.x
 	grapple.get_leash().reel_to(2.0, 2.0)
 	await seconds(3.0)
-	near(box.position.x, stand - 1.8, 0.5)
+	near(box.position.distance_to(player.position), 2.0, 0.1)
 	near(player.position.x, stand, 0.2)
 
 
