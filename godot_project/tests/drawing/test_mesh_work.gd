@@ -24,6 +24,17 @@ func test_the_mesh_is_built_once_and_updated_only_while_the_rope_moves():
 		equal(Leash.get_statistics().mesh_builds - builds, 1)
 
 
+func test_a_straight_rope_is_written_again_only_when_its_own_length_changes():
+	Leash.set_drawing_forced(true)
+	var leash := strung(Vector3.ZERO, Vector3(3, 0, 0), 2.9)
+	await frames(2)
+	var updates: int = Leash.get_statistics().mesh_updates
+	equal(await mesh_work(20, wave.bind(leash)), Vector2i(0, 20))
+	equal(Leash.get_statistics().mesh_updates, updates)
+	await mesh_work(5, func(): leash.max_length -= 0.01)
+	equal(Leash.get_statistics().mesh_updates, updates + 5)
+
+
 func test_a_hidden_rope_does_no_mesh_work():
 	Leash.set_drawing_forced(true)
 	var leash := strung(Vector3.ZERO, Vector3(3, 0, 0), 8.0)

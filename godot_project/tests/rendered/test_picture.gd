@@ -93,6 +93,28 @@ func test_the_texture_does_not_stretch_as_rope_is_paid_out():
 		equal(leash.max_length, 20.0)
 
 
+## A lent mesh is written in world space, and a straight rope's own mesh is only moved.
+func test_a_moved_mesh_looks_as_a_written_one_does():
+	var pictures := [[], []]
+	for lent in 2:
+		var leash := level(0.0, {width = 1.0})
+		if lent:
+			leash.get_mesh()
+		# Turned and stretched, then slack, then taut again.
+		for end in [Vector3(4, 3, 1), Vector3(5, -4, -2), Vector3(0, 1, 0), Vector3(3, 5, 2)]:
+			leash.node_b.position = end
+			await seconds(0.2)
+			await rendered()
+			pictures[lent].append(viewport.get_texture().get_image())
+		leash.free()
+	for index in pictures[0].size():
+		var difference: Dictionary = pictures[0][index].compute_image_metrics(
+			pictures[1][index], false
+		)
+		above(pictures[0][index].get_used_rect().size.x, SIZE / 5.0)
+		below(difference.mean, 0.1, "of 255, in picture %d" % index)
+
+
 func test_every_ready_style_compiles_and_shows():
 	for title in ["hemp", "steel_cable", "bungee", "chain"]:
 		var leash := level(0.0)

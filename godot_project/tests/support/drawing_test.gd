@@ -50,7 +50,7 @@ func middle(leash: Leash) -> Vector3:
 	return leash.sample_transform(0.5).origin
 
 
-## The meshes built and the meshes updated over some frames, with `action` called before each.
+## The meshes built, and the meshes updated or moved, over some frames, with `action` called before each.
 func mesh_work(count: int, action := func(): pass) -> Vector2i:
 	await frames(1)
 	var before := Leash.get_statistics()
@@ -59,4 +59,5 @@ func mesh_work(count: int, action := func(): pass) -> Vector2i:
 		await frames(1)
 	var after := Leash.get_statistics()
 	var builds: int = after.mesh_builds - before.mesh_builds
-	return Vector2i(builds, after.mesh_updates - before.mesh_updates)
+	var written := func(figures): return figures.mesh_updates + figures.mesh_moves
+	return Vector2i(builds, written.call(after) - written.call(before))

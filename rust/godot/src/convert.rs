@@ -1,6 +1,6 @@
 //! Between the engine's 32-bit maths types and the core's 64-bit ones.
 
-use glam::{DMat3, DVec3};
+use glam::{DAffine3, DMat3, DVec3};
 use godot::prelude::*;
 
 pub fn to_core(vector: Vector3) -> DVec3 {
@@ -13,6 +13,12 @@ pub fn to_godot(vector: DVec3) -> Vector3 {
 
 pub fn matrix_to_core(basis: Basis) -> DMat3 {
     DMat3::from_cols(to_core(basis.col_a()), to_core(basis.col_b()), to_core(basis.col_c()))
+}
+
+pub fn transform_to_godot(transform: DAffine3) -> Transform3D {
+    let DAffine3 { matrix3: basis, translation } = transform;
+    let [x, y, z, origin] = [basis.x_axis, basis.y_axis, basis.z_axis, translation].map(to_godot);
+    Transform3D::from_cols(x, y, z, origin)
 }
 
 /// `local` in world space, without rounding the sum to 32 bits.

@@ -57,6 +57,19 @@ impl<T: Inherits<Node>> NodeRef<T> {
     }
 }
 
+impl NodeRef {
+    /// Where the engine keeps the node, or kept it.
+    pub fn address(&self) -> Option<*const u8> {
+        self.node.as_ref().map(|node| node.obj_sys().cast_const().cast())
+    }
+
+    /// In world space, if the node is in the tree.
+    pub fn transform(&self) -> Option<Transform3D> {
+        let node: &Node3D = self.get()?;
+        node.is_inside_tree().then(|| node.get_global_transform())
+    }
+}
+
 /// The node and its ancestors, nearest first.
 pub fn lineage(node: &Gd<impl Inherits<Node>>) -> impl Iterator<Item = Gd<Node>> {
     std::iter::successors(Some(node.clone().upcast::<Node>()), |node| node.get_parent())

@@ -17,6 +17,7 @@ mod rope;
 mod route;
 mod saved;
 mod snap;
+mod straight;
 mod strand;
 pub mod tube;
 
@@ -28,3 +29,4 @@ pub use rings::{Ring, place_rings};
 pub use rope::DrawnRope;
 pub use route::{Route, length_of};
 pub use saved::{SavedStrand, ShapeError};
+pub use straight::Straight;

@@ -145,7 +145,7 @@ impl Walk<'_> {
 }
 
 /// The unit vector at right angles to `tangent` that is nearest to `hint`.
-fn across(hint: Vec3A, tangent: Vec3A) -> Vec3A {
+pub(super) fn across(hint: Vec3A, tangent: Vec3A) -> Vec3A {
     let rest = hint.reject_from_normalized(tangent);
     if rest.length_squared() > REVERSAL { rest.normalize() } else { tangent.any_orthonormal_vector() }
 }

@@ -275,7 +275,7 @@ impl DrawnRope {
             Drape { path, slack, sag, pull: legs.pull, segments, width: look.width }.hang(&mut line.points);
         }
         if look.shape != Shape::Sag || route.slack() == 0.0 {
-            line.fibre_length = Some(length.min(route.length).max(length / TEXTURE_STRETCH));
+            line.fibre_length = Some(fibre_length(length, route.length));
         }
         // Room for corners doubles, so that a rope winding round a post seldom needs a new mesh.
         let corners = route.corners.len().saturating_sub(2);
@@ -311,6 +311,11 @@ impl DrawnRope {
         line.radius *= 1.0 - (age / legs.look.fade_time).powi(2);
         line.rings = line.points.len() + 2 * (CAP_RINGS + SIMULATED_FANS * FAN_RINGS);
     }
+}
+
+/// How much texture lies on a rope of `own_length` that is drawn at `drawn_length`, all in m.
+pub(super) fn fibre_length(drawn_length: f64, own_length: f64) -> f64 {
+    drawn_length.min(own_length).max(drawn_length / TEXTURE_STRETCH)
 }
 
 /// Appends a strand's points, bent so that its ends lie where they are drawn in this frame.

@@ -90,7 +90,7 @@ impl Dynamic {
             || (self.ticks_asleep.is_multiple_of(SETTINGS_TICKS) && mass_of(movable) != self.mass)
     }
 
-    /// `body` comes with the origin as its position.
+    /// `body` comes with its mass, and with the origin as its position.
     pub fn read(
         &mut self,
         movable: &Movable,
@@ -107,8 +107,7 @@ impl Dynamic {
             self.settings_expire_in = SETTINGS_TICKS - head_start;
         }
         self.settings_expire_in -= 1;
-        self.mass = mass_of(movable);
-        body.mass = self.mass;
+        self.mass = body.mass;
         body.velocity = to_core(self.state.get_linear_velocity());
         let drowsy = self.detail.rigid.asleep || body.velocity.length_squared() < DROWSY_SPEED.powi(2);
         if expired || drowsy || self.wants_detail || self.detail.is_guessed {
@@ -125,7 +124,7 @@ impl Dynamic {
     }
 
     fn read_detail(&mut self, movable: &Movable, basis: Basis, mass: f64) {
-        let (state, settings, detail) = (&self.state, &self.settings, &mut self.detail);
+        let (state, settings, detail) = (&*self.state, &self.settings, &mut self.detail);
         detail.centre = state.get_center_of_mass();
         detail.gravity = to_core(state.get_total_gravity());
         detail.rigid = Rigid {
@@ -154,7 +153,7 @@ impl Dynamic {
     }
 
     fn read_settings(&self, movable: &Movable) -> Settings {
-        let server = PhysicsServer3D::singleton();
+        let server = &*PhysicsServer3D::singleton();
         let free = |axes: [BodyAxis; 3]| {
             DVec3::from(axes.map(|axis| f64::from(!server.body_is_axis_locked(self.rid, axis))))
         };
@@ -175,7 +174,7 @@ impl Dynamic {
 
     /// The report is from before the last step, so it is advanced by that step's motion.
     fn contact(&self, index: i32, body: &Body, dt: f64) -> Contact {
-        let state = &self.state;
+        let state = &*self.state;
         let position = to_core(state.get_contact_local_position(index));
         let normal = to_core(state.get_contact_local_normal(index)).normalize_or(DVec3::Y);
         let lever = position - (body.position - body.velocity * dt);
@@ -209,9 +208,10 @@ impl Dynamic {
     pub fn pull(&mut self, outcome: &Outcome) {
         let (force, torque) = (to_godot(outcome.force), to_godot(outcome.torque));
         if force.is_finite() && torque.is_finite() {
-            self.state.apply_central_force_ex().force(force).done();
+            let state = &mut *self.state;
+            state.apply_central_force_ex().force(force).done();
             if torque != Vector3::ZERO {
-                self.state.apply_torque(torque);
+                state.apply_torque(torque);
             }
         }
     }

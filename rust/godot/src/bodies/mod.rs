@@ -52,17 +52,34 @@ impl Movable {
         }
     }
 
-    pub fn kind(&self) -> Kind {
-        match self {
-            _ if !self.body().can_process() => Kind::Static,
-            Self::Rigid(body) if !body.is_freeze_enabled() => Kind::Dynamic,
-            Self::Rigid(body) if body.get_freeze_mode() == FreezeMode::KINEMATIC => Kind::Kinematic,
-            Self::Bone(bone) if bone.is_simulating_physics() => Kind::Dynamic,
-            Self::Rigid(_) | Self::Bone(_) => Kind::Static,
-            Self::Animatable(_) => Kind::Kinematic,
-            Self::Character(_) => Kind::Character,
-        }
+    /// Every dereference of a `Gd` checks that it is alive, at the cost of a call, so this takes one.
+    pub fn glance(&self) -> Glance {
+        let (body, kind, mass): (&PhysicsBody3D, _, _) = match self {
+            Self::Rigid(rigid) => {
+                let rigid: &RigidBody3D = rigid;
+                let kind = match rigid.is_freeze_enabled().then(|| rigid.get_freeze_mode()) {
+                    None => Kind::Dynamic,
+                    Some(FreezeMode::KINEMATIC) => Kind::Kinematic,
+                    Some(_) => Kind::Static,
+                };
+                (rigid, kind, rigid.get_mass())
+            }
+            Self::Bone(bone) if bone.is_simulating_physics() => (bone, Kind::Dynamic, bone.get_mass()),
+            Self::Bone(bone) => (bone, Kind::Static, 0.0),
+            Self::Animatable(body) => (body, Kind::Kinematic, 0.0),
+            Self::Character(body) => (body, Kind::Character, 0.0),
+        };
+        let kind = if body.can_process() { kind } else { Kind::Static };
+        Glance { kind, transform: body.get_global_transform(), mass: mass.into() }
     }
+}
+
+/// What a body in the tree is now.
+pub struct Glance {
+    pub kind: Kind,
+    pub transform: Transform3D,
+    /// kg, for a dynamic body.
+    pub mass: f64,
 }
 
 /// A node's side of the solver: what was read from it and what was done to it.
@@ -106,16 +123,16 @@ impl Carrier {
     /// Adds the body to the scene.
     pub fn read(&mut self, tick: u64, traits: Traits, dt: f64, scene: &mut Scene) {
         let Some(movable) = &self.movable else { return };
-        let kind = movable.kind();
+        let Glance { kind, transform, mass } = movable.glance();
         if kind != self.kind || self.read_on + 1 != tick {
             self.last_shift = DVec3::ZERO;
             self.memory = Memory::default();
             self.dynamic.iter_mut().for_each(Dynamic::expire);
         }
         (self.kind, self.read_on, self.index, self.nap) = (kind, tick, scene.bodies.len(), None);
-        self.transform = movable.body().get_global_transform();
+        self.transform = transform;
         let mut body =
-            Body { kind, position: to_core(self.transform.origin), memory: self.memory, ..Body::default() };
+            Body { kind, position: to_core(transform.origin), mass, memory: self.memory, ..Body::default() };
         if kind == Kind::Dynamic {
             if self.dynamic.is_none() {
                 self.dynamic = Dynamic::new(movable);

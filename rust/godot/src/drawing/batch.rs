@@ -9,7 +9,8 @@ use leash_core::drawn::tube::POSITION_BYTES;
 use leash_core::solid::Bounds;
 
 use super::canvas::Region;
-use super::strip::{Instance, Strip};
+use super::instance::Instance;
+use super::strip::Strip;
 
 /// More would save few calls, and make each batch slower to build and harder to cull.
 const ROPES_PER_BATCH: usize = 64;

@@ -15,7 +15,10 @@ use super::views::Views;
 const KEPT_BUFFERS: usize = 16;
 
 static FORCED: AtomicBool = AtomicBool::new(false);
+/// How many ropes have lent their mesh to a script. With none, a server need not look at any rope.
+pub(super) static LENT_MESHES: AtomicU64 = AtomicU64::new(0);
 pub(super) static MESH_BUILDS: AtomicU64 = AtomicU64::new(0);
+pub(super) static MESH_MOVES: AtomicU64 = AtomicU64::new(0);
 pub(super) static MESH_UPDATES: AtomicU64 = AtomicU64::new(0);
 
 /// Has every visible rope drawn with its own segments and eight sides, wherever the cameras are.
@@ -28,8 +31,8 @@ pub fn is_drawing_forced() -> bool {
 }
 
 /// Running totals, by name.
-pub fn statistics() -> [(&'static str, i64); 2] {
-    [("mesh_builds", &MESH_BUILDS), ("mesh_updates", &MESH_UPDATES)]
+pub fn statistics() -> [(&'static str, i64); 3] {
+    [("mesh_builds", &MESH_BUILDS), ("mesh_updates", &MESH_UPDATES), ("mesh_moves", &MESH_MOVES)]
         .map(|(name, count)| (name, count.load(Ordering::Relaxed) as i64))
 }
 
@@ -93,6 +96,11 @@ impl Canvas {
 
     pub fn is_headless(&self) -> bool {
         self.headless
+    }
+
+    /// Whether any rope's mesh may be of use.
+    pub(super) fn is_wanted(&self) -> bool {
+        self.usable && (self.has_audience() || LENT_MESHES.load(Ordering::Relaxed) > 0)
     }
 
     /// Whether anybody can see a rope at all.

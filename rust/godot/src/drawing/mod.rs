@@ -3,32 +3,35 @@
 mod batch;
 mod canvas;
 mod effects;
+mod instance;
 mod level;
 mod material;
 mod painter;
 mod picture;
 mod routing;
 mod strip;
+mod support;
 mod views;
 
-use glam::DVec3;
+use std::sync::atomic::Ordering;
+
+use glam::{DAffine3, DVec3};
 use godot::classes::ImmediateMesh;
 use godot::prelude::*;
 
-use leash_core::drawn::{DrawnRope, Line, Route, SavedStrand, Scenery, Scratch, Shape, ShapeError};
+use leash_core::drawn::{DrawnRope, Line, Route, SavedStrand, Scenery, Scratch, Shape, ShapeError, Straight};
 use leash_core::solid::Bounds;
 
-use canvas::Canvas;
+use canvas::{Canvas, LENT_MESHES};
 pub use canvas::{force_drawing, is_drawing_forced, statistics};
 use effects::SnapEffects;
 use level::Level;
 pub use painter::{Painter, show_snap};
 use picture::{Picture, Showing};
 pub use routing::{Moment, gravity, read_route};
+use support::Support;
 
-use crate::convert::to_godot;
-use crate::node_ref::NodeRef;
-use crate::obstacles::collider_node;
+use crate::convert::{to_godot, transform_to_godot};
 use crate::style::{LeashStyle, WatchedStyle};
 
 /// One frame's news of a leash.
@@ -36,7 +39,6 @@ struct Frame<'a> {
     route: &'a Route,
     /// How far the frame is through the last tick: 1 without physics interpolation.
     blend: f64,
-
     owner: InstanceId,
 }
 
@@ -54,6 +56,8 @@ pub struct RopeDrawing {
     blend: f64,
     /// Whether the line has changed since, for a reason other than its route.
     changed: bool,
+    /// Set while its mesh need only be moved.
+    straight: Option<Straight>,
     /// None while there is nothing to draw.
     bounds: Option<Bounds>,
     /// How the picture shows the present line. None when it is out of date.
@@ -119,50 +123,74 @@ impl RopeDrawing {
 
     /// Whether [`Self::draw`] has any use. On a server it has none.
     fn needs_frames(&self, canvas: &Canvas) -> bool {
-        canvas.usable && (self.lent || canvas.has_audience())
+        self.lent || canvas.has_audience()
     }
 
     fn draw(&mut self, canvas: &mut Canvas, frame: &Frame) {
         self.follow_style();
-        let changed =
-            self.changed || self.rope.is_moving() && self.blend != frame.blend || self.route != *frame.route;
-        if changed {
-            self.changed = false;
-            self.blend = frame.blend;
-            self.route.copy_from(frame.route);
-            self.rope.trace(frame.route, &self.style.settings.look, frame.blend, &mut canvas.line);
-            self.bounds =
-                (canvas.line.radius > 0.0 && canvas.line.points.len() > 1).then(|| canvas.line.bounds());
-            self.painted = None;
-        }
+        let traced = self.follow_route(frame, &mut canvas.line);
         let Some(bounds) = self.bounds else { return self.picture.erase() };
-        let Some(showing) = self.choose_showing(canvas, &bounds, self.scenario) else {
+        let Some(showing) = self.choose_showing(canvas, &bounds, frame.route.length) else {
             // A picture that is still right stays, for the sake of its shadow and reflections.
             if self.painted.is_none_or(|painted| painted.scenario != self.scenario) {
                 self.hide();
             }
             return;
         };
-        if self.painted != Some(showing) {
-            if !changed {
-                self.rope.trace(frame.route, &self.style.settings.look, frame.blend, &mut canvas.line);
-            }
-            if self.lent {
-                self.picture.check_mesh();
-            }
-            self.picture.paint(canvas, &self.style.settings, &bounds, showing, frame.owner);
-            self.painted = Some(showing);
+        if self.painted.replace(showing) == Some(showing) {
+            return;
         }
+        if let Some(straight) = self.straight {
+            return self.picture.paint_straight(
+                canvas,
+                &self.style.settings,
+                &straight,
+                showing,
+                frame.owner,
+            );
+        }
+        if !traced {
+            self.rope.trace(frame.route, &self.style.settings.look, frame.blend, &mut canvas.line);
+        }
+        if self.lent {
+            self.picture.check_mesh();
+        }
+        self.picture.paint(canvas, &self.style.settings, &bounds, showing, frame.owner);
     }
 
-    /// None when nobody would see it.
-    fn choose_showing(&mut self, canvas: &Canvas, bounds: &Bounds, scenario: Option<Rid>) -> Option<Showing> {
-        let settings = &self.style.settings;
+    /// Brings `straight`, `bounds` and `painted` up to date. Tells whether that took writing `line`.
+    fn follow_route(&mut self, frame: &Frame, line: &mut Line) -> bool {
+        // A lent mesh and a batch have their vertices in world space.
+        let movable = !self.lent && !self.style.settings.batched && !self.rope.is_snapped();
+        let straight = Straight::of(frame.route).filter(|_| movable && self.radius() > 0.0);
+        let changed = std::mem::take(&mut self.changed) || straight != self.straight;
+        self.straight = straight;
+        if let Some(straight) = straight {
+            if changed {
+                (self.bounds, self.painted) = (Some(straight.bounds(self.radius())), None);
+            }
+            return false;
+        }
+        let changed =
+            changed || self.rope.is_moving() && self.blend != frame.blend || self.route != *frame.route;
+        if changed {
+            self.blend = frame.blend;
+            self.route.copy_from(frame.route);
+            self.rope.trace(frame.route, &self.style.settings.look, frame.blend, line);
+            self.bounds = (line.radius > 0.0 && line.points.len() > 1).then(|| line.bounds());
+            self.painted = None;
+        }
+        changed
+    }
+
+    /// None when nobody would see it. `length` is the rope's own, in m.
+    fn choose_showing(&mut self, canvas: &Canvas, bounds: &Bounds, length: f64) -> Option<Showing> {
+        let (settings, scenario) = (&self.style.settings, self.scenario);
         if self.lent || is_drawing_forced() && scenario.is_some() {
             return Some(Showing { scenario, level: Level::Near, batched: settings.batched && !self.lent });
         }
         let pixels_per_metre = canvas.views.magnification(scenario?, bounds)?;
-        let simulated = (settings.look.shape == Shape::Simulated).then_some(self.route.length);
+        let simulated = (settings.look.shape == Shape::Simulated).then_some(length);
         self.level = self.level.next(pixels_per_metre, &settings.look, simulated);
         Some(Showing { scenario, level: self.level, batched: settings.batched })
     }
@@ -183,7 +211,10 @@ impl RopeDrawing {
 
     /// From the next [`Self::draw`] on, the mesh is kept up to date whoever is looking.
     pub fn lend_mesh(&mut self) -> Gd<ImmediateMesh> {
-        self.lent = true;
+        if !std::mem::replace(&mut self.lent, true) {
+            LENT_MESHES.fetch_add(1, Ordering::Relaxed);
+            self.changed = true;
+        }
         self.picture.mesh()
     }
 
@@ -224,31 +255,14 @@ impl RopeDrawing {
     }
 }
 
+impl Drop for RopeDrawing {
+    fn drop(&mut self) {
+        LENT_MESHES.fetch_sub(self.lent.into(), Ordering::Relaxed);
+    }
+}
+
 /// None for an empty line.
 pub fn transform_at(line: &Line, ratio: f64) -> Option<Transform3D> {
     let (origin, basis) = line.sample(ratio)?;
-    let [x, y, z, origin] = [basis.x_axis, basis.y_axis, basis.z_axis, origin].map(to_godot);
-    Some(Transform3D::from_cols(x, y, z, origin))
-}
-
-/// A collider under a sleeping rope, and where it was when the rope fell asleep.
-struct Support {
-    collider: u64,
-    node: NodeRef,
-    place: Option<Transform3D>,
-}
-
-impl Support {
-    fn new(collider: u64) -> Self {
-        let node = NodeRef::from(collider_node(collider));
-        Self { collider, place: Self::place_of(&node), node }
-    }
-
-    fn has_moved(&self) -> bool {
-        Self::place_of(&self.node) != self.place
-    }
-
-    fn place_of(node: &NodeRef) -> Option<Transform3D> {
-        node.in_tree().map(|node| node.get_global_transform())
-    }
+    Some(transform_to_godot(DAffine3::from_mat3_translation(basis, origin)))
 }

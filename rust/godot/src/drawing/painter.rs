@@ -8,7 +8,7 @@ use leash_core::drawn::{Route, Scenery, Scratch};
 use super::Frame;
 use super::canvas::Canvas;
 use super::routing::{Moment, read_route};
-use crate::hub::{self, signals};
+use crate::hub::{self, prefetch, signals};
 use crate::obstacles::Spaces;
 use crate::tether::{SharedTether, Tether};
 
@@ -18,7 +18,6 @@ pub struct Painter {
     canvas: Canvas,
     route: Route,
     scratch: Scratch,
-
     /// Calls [`hub::paint`] just before the frame is rendered, while it is connected.
     at_last_moment: Callable,
 }
@@ -29,7 +28,6 @@ impl Default for Painter {
             canvas: Canvas::new(),
             route: Route::default(),
             scratch: Scratch::default(),
-
             at_last_moment: Callable::from_fn("leash_paint", |_| hub::paint()),
         }
     }
@@ -69,10 +67,10 @@ impl Painter {
     }
 
     pub fn paint(&mut self, tethers: &[SharedTether]) {
-        let Some(tree) = hub::scene_tree() else { return };
+        let Some(tree) = hub::scene_tree().filter(|_| self.canvas.is_wanted()) else { return };
         let moment = Moment::now();
         self.canvas.begin_frame(&tree);
-        for shared in tethers {
+        for shared in prefetch::ahead(tethers, prefetch::for_drawing) {
             let tether = &mut *shared.borrow_mut();
             if tether.drawing.needs_frames(&self.canvas) {
                 read_route(tether, moment, &mut self.route);

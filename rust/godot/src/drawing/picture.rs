@@ -1,17 +1,20 @@
 //! One rope as the renderer holds it: its meshes, and what was last written to them.
 
+use std::sync::atomic::Ordering;
+
 use glam::Vec3A;
 use godot::classes::{ImmediateMesh, Material};
 use godot::prelude::*;
-use leash_core::drawn::place_rings;
 use leash_core::drawn::tube::Detail;
+use leash_core::drawn::{DrawnRope, Straight, place_rings};
 use leash_core::solid::Bounds;
 
 use super::batch::{Kind, Seat};
-use super::canvas::{Canvas, Region};
+use super::canvas::{Canvas, MESH_MOVES, Region};
+use super::instance::Instance;
 use super::level::Level;
 use super::material::default_material;
-use super::strip::{Instance, Strip};
+use super::strip::Strip;
 use crate::style::Settings;
 
 /// UVs are sent again once they are this far out, in m.
@@ -42,13 +45,15 @@ pub(super) struct Picture {
     /// Where UVs were last sent, and each ring's.
     textured: Option<Region>,
     alongs: Vec<f32>,
+    /// How it is shown and its length in m, while the mesh holds a straight tube in its own space.
+    straight: Option<(Showing, f64)>,
 }
 
 impl Picture {
     /// With `shrink`, the mesh may get smaller.
     pub fn restyle(&mut self, settings: &Settings, shrink: bool) {
         self.material.clone_from(&settings.material);
-        self.textured = None;
+        (self.textured, self.straight) = (None, None);
         if shrink {
             self.rings = 0;
         }
@@ -60,6 +65,7 @@ impl Picture {
 
     pub fn hide(&mut self) {
         self.instance.iter_mut().for_each(Instance::hide);
+        self.straight = None;
         if self.seat.take().is_some() {
             self.textured = None;
         }
@@ -73,8 +79,48 @@ impl Picture {
         }
     }
 
+    /// Moves the mesh onto the rope, and writes it only when the rope's own length has changed.
+    pub fn paint_straight(
+        &mut self,
+        canvas: &mut Canvas,
+        settings: &Settings,
+        rope: &Straight,
+        showing: Showing,
+        owner: InstanceId,
+    ) {
+        let fits = |&(shown, length): &(Showing, f64)| {
+            shown == showing && (length - rope.fibre_length).abs() < UV_TOLERANCE.into()
+        };
+        let length = if let Some((_, length)) = self.straight.filter(fits) {
+            MESH_MOVES.fetch_add(1, Ordering::Relaxed);
+            length
+        } else {
+            DrawnRope::default().trace(&rope.local_route(), &settings.look, 1.0, &mut canvas.line);
+            let (seam, bounds) = (std::mem::replace(&mut self.seam, Vec3A::X), canvas.line.bounds());
+            self.write(canvas, settings, &bounds, showing, owner);
+            self.seam = seam;
+            rope.fibre_length
+        };
+        self.straight = Some((showing, length));
+        let pose = rope.pose(length, &mut self.seam);
+        self.instance.iter_mut().for_each(|instance| instance.place(&mut canvas.server, Some(pose)));
+    }
+
     /// Draws `canvas.line`, which must not be empty.
     pub fn paint(
+        &mut self,
+        canvas: &mut Canvas,
+        settings: &Settings,
+        bounds: &Bounds,
+        showing: Showing,
+        owner: InstanceId,
+    ) {
+        self.straight = None;
+        self.write(canvas, settings, bounds, showing, owner);
+        self.instance.iter_mut().for_each(|instance| instance.place(&mut canvas.server, None));
+    }
+
+    fn write(
         &mut self,
         canvas: &mut Canvas,
         settings: &Settings,

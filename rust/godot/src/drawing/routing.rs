@@ -48,11 +48,10 @@ impl Moment {
     }
 
     fn locate(self, node: &NodeRef, offset: Vector3) -> Option<DVec3> {
-        let node = node.in_tree()?;
         let transform = if self.is_interpolated() {
-            node.clone().get_global_transform_interpolated()
+            node.in_tree()?.clone().get_global_transform_interpolated()
         } else {
-            node.get_global_transform()
+            node.transform()?
         };
         Some(place(transform, offset))
     }

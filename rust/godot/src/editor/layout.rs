@@ -40,7 +40,7 @@ fn read_stop(fastening: &Fastening) -> Option<Stop> {
     let traits = attachable::find(&object).map_or_else(Traits::default, |found| found.bind().traits());
     let response = if fastening.response == Response::Auto { traits.response } else { fastening.response };
     let movable = Movable::of(&object).filter(|movable| movable.body().is_inside_tree());
-    let kind = movable.as_ref().map_or(Kind::Static, Movable::kind);
+    let kind = movable.as_ref().map_or(Kind::Static, |movable| movable.glance().kind);
     let mass = match (kind, &movable) {
         (Kind::Dynamic, Some(Movable::Rigid(body))) => f64::from(body.get_mass() * body.get_gravity_scale()),
         (Kind::Character, Some(Movable::Character(body))) if walks(body) => traits.mass,

@@ -6,6 +6,7 @@
 
 mod batch;
 mod clock;
+pub mod prefetch;
 pub mod signals;
 pub mod sites;
 pub mod statistics;
@@ -45,7 +46,6 @@ struct Hub {
     clock: Clock,
     stepper: Option<Box<Stepper>>,
     painter: Option<Box<Painter>>,
-
     serial: u64,
 }
 

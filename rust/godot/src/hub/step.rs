@@ -1,6 +1,7 @@
 //! One physics tick of every rope.
 
 use super::batch::Batch;
+use super::prefetch;
 use crate::obstacles::Spaces;
 use crate::tether::{self, SharedTether};
 
@@ -21,7 +22,7 @@ impl Stepper {
     pub fn step(&mut self, tethers: &[SharedTether], dt: f64) -> usize {
         self.batch.start_tick(dt);
         let mut awake = 0;
-        for shared in tethers {
+        for shared in prefetch::ahead(tethers, prefetch::for_solving) {
             tether::watch(shared);
             if shared.borrow().meets_obstacles() {
                 let space = shared.borrow().space;

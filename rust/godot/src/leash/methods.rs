@@ -159,7 +159,7 @@ impl Leash {
     }
 
     /// What all ropes cost: `ropes`, `awake_ropes` and the last tick's `solver_usec`, and the
-    /// running totals `mesh_builds` and `mesh_updates`.
+    /// running totals `mesh_builds`, `mesh_updates` and `mesh_moves`.
     #[func]
     fn get_statistics() -> VarDictionary {
         hub::statistics::to_dictionary()

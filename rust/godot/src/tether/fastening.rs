@@ -45,7 +45,7 @@ impl Fastening {
 
     /// In world space, if its node is in the tree.
     pub fn position(&self) -> Option<DVec3> {
-        self.node.in_tree().map(|node| place(node.get_global_transform(), self.offset))
+        self.node.transform().map(|transform| place(transform, self.offset))
     }
 
     /// The position of a tied fastening. `known` is a node whose transform has been read already.

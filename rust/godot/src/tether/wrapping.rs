@@ -101,8 +101,7 @@ impl Wrapping {
 
     /// Where the bend is now, and the object that carries it.
     pub fn corner(&self, bend: &Bend) -> (DVec3, Option<InstanceId>) {
-        let position =
-            self.carried(bend, |node, local| Some(place(node.in_tree()?.get_global_transform(), local)));
+        let position = self.carried(bend, |node, local| Some(place(node.transform()?, local)));
         (position, self.collider(bend).and_then(|collider| collider.node.id()))
     }
 
@@ -142,7 +141,7 @@ impl State {
             }
         }
         for collider in &mut self.colliders {
-            collider.pose = collider.node.in_tree().map_or(collider.pose, |node| node.get_global_transform());
+            collider.pose = collider.node.transform().unwrap_or(collider.pose);
         }
     }
 
@@ -174,9 +173,7 @@ impl Tether {
     pub fn present_path(&self) -> Vec<DVec3> {
         let preview = || {
             let state = self.wrapping.state.as_ref().filter(|state| !state.restored)?;
-            let unmoved = |collider: &Collider| {
-                collider.node.in_tree().is_some_and(|node| node.get_global_transform() == collider.pose)
-            };
+            let unmoved = |collider: &Collider| collider.node.transform() == Some(collider.pose);
             let wraps = self.wrapping.obstruction == Obstruction::Wrap && state.colliders.iter().all(unmoved);
             let fixed: Option<Vec<_>> =
                 wraps.then(|| self.fastenings().map(Fastening::position).collect())?;

@@ -198,7 +198,7 @@ impl LeashGrapple {
 
 /// A hooked dynamic body is pulled back. Anything else is an anchor whose motion carries the player.
 fn response_of(target: &Gd<Node3D>) -> Response {
-    let dynamic = Movable::of(&object_of(target)).is_some_and(|body| body.kind() == Kind::Dynamic);
+    let dynamic = Movable::of(&object_of(target)).is_some_and(|body| body.glance().kind == Kind::Dynamic);
     if dynamic { Response::Auto } else { Response::Anchor }
 }
 
