@@ -6,7 +6,7 @@ extends Node3D
 const Cases := preload("res://bench/cases.gd")
 const Report := preload("res://bench/report.gd")
 
-## A case is timed in slices, and its median slice counts, so that a hiccup does not.
+## A case is timed in slices, and its fastest slice counts: other work on the machine only adds time.
 const SLICES := 9
 const SLICE_FRAMES := 4
 
@@ -14,33 +14,49 @@ const SLICE_FRAMES := 4
 func _ready() -> void:
 	var arguments := OS.get_cmdline_user_args()
 	GDExtensionManager.load_extension(arguments[0])
-	var cases := Cases.select(arguments.slice(2), await _count_vertices())
+	var vertices: Array[int] = []
+	for shape in LeashStyle.SHAPE_SIMULATED + 1:
+		vertices.append(await _count_vertices(shape))
+	var cases := Cases.select(arguments.slice(2), vertices)
 	var report := Report.new()
 	var rounds := int(arguments[1])
 	for round_number in rounds:
-		var controls: Dictionary[String, Vector2] = {}
 		for case in cases:
 			printraw("\rround %d of %d: %-40s" % [round_number + 1, rounds, case.name])
-			var key := "%s %d" % [case.stage.get_method(), case.count]
-			if key not in controls:
-				controls[key] = await _measure(case, false)
-			report.add(case.name, (await _measure(case, true) - controls[key]) / case.count)
+			report.add(case.name, await _measure(case))
 	print("\r%-60s" % ProjectSettings.get_setting("physics/3d/physics_engine"))
 	report.show()
 	get_tree().quit()
 
 
-## The scene's CPU time a frame (µs) and its heap bytes, with or without its ropes.
-func _measure(case: Cases.Case, with_ropes: bool) -> Vector2:
+## What one rope adds to a frame's CPU time (µs) and to the heap (bytes). The same bodies are timed
+## without ropes and then with them, since where bodies lie in memory changes their cost.
+func _measure(case: Cases.Case) -> Vector2:
 	await get_tree().physics_frame
-	var empty_heap: int = ClassDB.class_call_static("BenchFloor", "heap_bytes")
 	var scene := Node3D.new()
 	add_child(scene)
 	Leash.set_drawing_forced(case.drawn)
 	var pairs: Array[Array] = case.stage.call(scene, case.count)
-	if with_ropes:
-		case.ropes.call(scene, pairs)
-	await _frames(case.warm_up)
+	var places: Dictionary[Node3D, Vector3] = {}
+	for pair in pairs:
+		for end: Node3D in pair:
+			places[end] = end.position
+	var bare := await _sample(case.warm_up)
+	await get_tree().physics_frame
+	for end in places:
+		end.position = places[end]
+	case.ropes.call(scene, pairs)
+	var roped := await _sample(case.warm_up)
+	if case.awake >= 0 and Leash.get_statistics().awake_ropes != case.awake:
+		push_error("%s: %s" % [case.name, Leash.get_statistics()])
+	scene.free()
+	await _frames(2)
+	return (roped - bare) / case.count
+
+
+## CPU time a frame (µs), and the heap's bytes.
+func _sample(warm_up: int) -> Vector2:
+	await _frames(warm_up)
 	var slices: Array[float] = []
 	for _slice in SLICES:
 		var started: float = ClassDB.class_call_static("BenchFloor", "cpu_usec")
@@ -48,17 +64,14 @@ func _measure(case: Cases.Case, with_ropes: bool) -> Vector2:
 		slices.append(
 			(ClassDB.class_call_static("BenchFloor", "cpu_usec") - started) / SLICE_FRAMES
 		)
-	var heap: int = ClassDB.class_call_static("BenchFloor", "heap_bytes") - empty_heap
-	if with_ropes and case.awake >= 0 and Leash.get_statistics().awake_ropes != case.awake:
-		push_error("%s: %s" % [case.name, Leash.get_statistics()])
-	scene.free()
-	await _frames(2)
-	return Vector2(Report.median(slices), heap)
+	return Vector2(slices.min(), ClassDB.class_call_static("BenchFloor", "heap_bytes"))
 
 
-func _count_vertices() -> int:
+func _count_vertices(shape: int) -> int:
 	var leash := Leash.between(self, self, 2.0)
 	leash.offset_b = Vector3(2, 0, 0)
+	leash.style = LeashStyle.new()
+	leash.style.shape = shape
 	add_child(leash)
 	var mesh := leash.get_mesh()
 	await _frames(2)

@@ -18,8 +18,8 @@ class Case:
 	var awake := -1
 
 
-## `vertices` is the size of a default rope's mesh.
-static func select(filters: PackedStringArray, vertices: int) -> Array[Case]:
+## `vertices` holds the size of a rope's mesh for each of LeashStyle's shapes.
+static func select(filters: PackedStringArray, vertices: Array[int]) -> Array[Case]:
 	var batched := LeashStyle.new()
 	batched.batched = true
 	var simulated := LeashStyle.new()
@@ -35,7 +35,7 @@ static func select(filters: PackedStringArray, vertices: int) -> Array[Case]:
 		_case("floor", Stages.orbiting, _floor.bind("pull")),
 		_case("ray", Stages.orbiting, _floor.bind("ray")),
 		_case("calls alone", Stages.orbiting, _floor.bind("calls")),
-		_case("calls alone, drawn", Stages.orbiting, _drawing_calls.bind(vertices)),
+		_case("calls alone, drawn", Stages.orbiting, _drawing_calls.bind(vertices[0])),
 		_case("taut", Stages.orbiting, _leashes.bind({}), taut),
 		_case("taut, inextensible", Stages.orbiting, _leashes.bind({inextensible = true}), taut),
 		_case("taut, off centre", Stages.orbiting, _leashes.bind(off_centre), taut),
@@ -47,6 +47,7 @@ static func select(filters: PackedStringArray, vertices: int) -> Array[Case]:
 		),
 		_case("taut, drawn", Stages.orbiting, _leashes.bind({}), drawn),
 		_case("taut, drawn in a batch", Stages.orbiting, _leashes.bind({style = batched}), drawn),
+		_case("slack, drawn", Stages.orbiting, _leashes.bind({max_length = 8.0}), drawn),
 		_case("taut, 10000", Stages.orbiting, _leashes.bind({}), {count = 10000, awake = 10000}),
 		_case("resting", Stages.hanging, _loaded_leashes, {awake = 0, warm_up = 150}),
 		_case(
@@ -56,7 +57,8 @@ static func select(filters: PackedStringArray, vertices: int) -> Array[Case]:
 			{awake = 0, warm_up = 150, drawn = true}
 		),
 		_case("simulated", Stages.dragging, _leashes.bind(lying), {drawn = true, warm_up = 60}),
-		_case("node and mesh", Stages.orbiting, _meshes.bind(vertices)),
+		_case("node and mesh", Stages.orbiting, _meshes.bind(vertices[LeashStyle.SHAPE_SAG])),
+		_case("node and mesh, simulated", Stages.orbiting, _meshes.bind(vertices[simulated.shape])),
 		_case("GDScript", Stages.orbiting, _script_leashes),
 		_case("pin chain", Stages.orbiting, _chains.bind(false), {count = 100}),
 		_case(
@@ -115,16 +117,13 @@ static func _meshes(scene: Node3D, pairs: Array[Array], vertices: int) -> void:
 		scene.add_child(_with(MeshInstance3D.new(), {mesh = mesh}) as Node)
 
 
-## Only the engine calls of a drawn leash: a position and a normal are 20 bytes a vertex.
+## Only the engine calls of a taut leash that is drawn.
 static func _drawing_calls(scene: Node3D, pairs: Array[Array], vertices: int) -> void:
 	_floor(scene, pairs, "calls")
 	var native := scene.get_child(-1)
-	var bytes := PackedByteArray()
-	bytes.resize(20 * vertices)
-	native.set("vertex_bytes", bytes)
 	_meshes(scene, pairs, vertices)
 	for instance: MeshInstance3D in scene.get_children().slice(-pairs.size()):
-		native.call("add_mesh", instance.mesh.get_rid())
+		native.call("add_instance", instance.get_instance())
 
 
 static func _script_leashes(scene: Node3D, pairs: Array[Array]) -> void:

@@ -13,6 +13,8 @@ const TARGETS: Array[Array] = [
 	["10000 / 1000", "taut, 10000", "taut", 1.3],
 ]
 const MOST_KILOBYTES := 16.0
+## For each case whose memory is judged, the case that holds what the engine keeps for it.
+const ENGINE_SHARES := {"taut, drawn": "node and mesh", "simulated": "node and mesh, simulated"}
 
 ## For each case, each round's µs a frame and heap bytes, per rope.
 var _rounds: Dictionary[String, PackedVector2Array] = {}
@@ -42,11 +44,10 @@ func show() -> void:
 	for target in TARGETS:
 		if target[1] in costs and target[2] in costs:
 			_judge(target[0], costs[target[1]] / costs[target[2]], target[3])
-	for case: String in ["taut, drawn", "simulated"]:
-		if case in costs and "node and mesh" in costs:
-			_judge(
-				"own kB, " + case, (_bytes(case) - _bytes("node and mesh")) / 1000.0, MOST_KILOBYTES
-			)
+	for case: String in ENGINE_SHARES:
+		if case in costs and ENGINE_SHARES[case] in costs:
+			var own := _bytes(case) - _bytes(ENGINE_SHARES[case])
+			_judge("own kB, " + case, own / 1000.0, MOST_KILOBYTES)
 	print("")
 
 

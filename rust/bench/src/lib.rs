@@ -25,10 +25,8 @@ struct BenchFloor {
     #[var]
     job: GString,
     bodies: Vec<Gd<RigidBody3D>>,
-    /// Meshes that are overwritten in each frame, and the bytes that they are overwritten with.
-    meshes: Vec<Rid>,
-    #[var]
-    vertex_bytes: PackedByteArray,
+    /// The renderer's instances that are moved in each frame, one for each pair.
+    instances: Vec<Rid>,
     base: Base<Node3D>,
 }
 
@@ -46,8 +44,8 @@ impl BenchFloor {
     }
 
     #[func]
-    fn add_mesh(&mut self, mesh: Rid) {
-        self.meshes.push(mesh);
+    fn add_instance(&mut self, instance: Rid) {
+        self.instances.push(instance);
     }
 
     /// CPU time of all the process's threads, in µs.
@@ -82,9 +80,9 @@ impl INode3D for BenchFloor {
 
     fn process(&mut self, _delta: f64) {
         let mut server = RenderingServer::singleton();
-        for (mesh, ends) in self.meshes.iter().zip(self.bodies.chunks(2)) {
-            black_box([ends[0].get_global_transform(), ends[1].get_global_transform()]);
-            server.mesh_surface_update_vertex_region(*mesh, 0, 0, &self.vertex_bytes);
+        for (instance, ends) in self.instances.iter().zip(self.bodies.chunks(2)) {
+            let [place, _] = black_box([ends[0].get_global_transform(), ends[1].get_global_transform()]);
+            server.instance_set_transform(*instance, place);
         }
     }
 }
@@ -108,6 +106,7 @@ impl BenchFloor {
     /// A leash must also see bodies that are disabled, frozen, moved by a script or made heavier.
     fn call_as_a_leash_does(&mut self) {
         for (body, state) in self.bodies.iter().zip(self.pairs.as_flattened_mut()) {
+            let body: &RigidBody3D = body;
             black_box((
                 body.can_process(),
                 body.is_freeze_enabled(),
