@@ -2,7 +2,7 @@ extends Node
 ## Plays one seeded game after another for `cargo xtask soak`, and counts what each leaves behind.
 ##
 ## Arguments after `--`: the physics engine and the threading to expect, the first game's seed, the
-## number of games and the seconds of each.
+## number of games, the seconds of each, and the extension that measures the heap.
 
 const Audit := preload("res://soak/audit.gd")
 const Game := preload("res://soak/game.gd")
@@ -16,11 +16,12 @@ func _ready() -> void:
 	get_tree().current_scene = null
 	var arguments := OS.get_cmdline_user_args()
 	await get_tree().physics_frame
-	if arguments.size() != 5:
+	if arguments.size() != 6:
 		push_error("Run the soak with `cargo xtask soak`.")
 	elif _setup() != arguments.slice(0, 2):
 		push_error("The engine runs as %s, not as %s." % [_setup(), arguments.slice(0, 2)])
 	else:
+		GDExtensionManager.load_extension(arguments[5])
 		await _soak(int(arguments[2]), int(arguments[3]), float(arguments[4]))
 	get_tree().quit()
 
@@ -79,11 +80,7 @@ func _object_count() -> int:
 	return int(Performance.get_monitor(Performance.OBJECT_COUNT))
 
 
-## In bytes. Linux counts the addon's heap too; the engine counts only its own, in debug builds.
+## In bytes. glibc counts the addon's heap too; the engine counts only its own, in debug builds.
 func _memory() -> int:
-	var status := FileAccess.open("/proc/self/status", FileAccess.READ)
-	while status != null and not status.eof_reached():
-		var line := status.get_line()
-		if line.begins_with("RssAnon:"):
-			return line.to_int() * 1024
-	return OS.get_static_memory_usage()
+	var heap: int = ClassDB.class_call_static("BenchFloor", "heap_bytes")
+	return heap if heap > 0 else OS.get_static_memory_usage()

@@ -1,5 +1,7 @@
 //! `cargo xtask bench`: exports `godot_project/bench` as a game, and runs it on each physics engine.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::Result;
 
 use crate::addon::Profile;
@@ -24,18 +26,8 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     let engine = Engine::find()?;
     let project = Project::prepare(&engine, Profile::Release)?;
-    process::run(process::cargo().args(["build", "--release", "--package", "leash-bench"]))?;
-    let name = Platform::HOST.cargo_library().replace("leash", "leash_bench");
-    let library = files::target_dir().join("release").join(name);
-
-    // The game loads the baselines itself, so that the demo project never holds them.
     let scratch = files::scratch()?;
-    let manifest = scratch.path().join("bench.gdextension");
-    let configuration = "[configuration]\nentry_symbol=\"leash_bench_init\"\ncompatibility_minimum=4.4\n";
-    files::write(
-        &manifest,
-        format!("{configuration}[libraries]\ntemplate={:?}\n", library.to_string_lossy()),
-    )?;
+    let manifest = build_extension(Profile::Release, scratch.path())?;
 
     let staging = files::scratch()?;
     let project = project.copy_to(staging.path())?;
@@ -52,4 +44,20 @@ pub fn run(options: &Options) -> Result<()> {
         process::run(command.arg(options.rounds.to_string()).args(&options.cases))?;
     }
     Ok(())
+}
+
+/// Builds the baselines and meters, and writes their manifest into `dir`. A game loads that itself,
+/// so that the demo project never holds them.
+pub fn build_extension(profile: Profile, dir: &Path) -> Result<PathBuf> {
+    process::run(process::cargo().args(["build", "--package", "leash-bench", "--profile", profile.name()]))?;
+    let name = Platform::HOST.cargo_library().replace("leash", "leash_bench");
+    let library = files::target_dir().join(profile.folder()).join(name);
+    let manifest = dir.join("bench.gdextension");
+    let configuration = "[configuration]\nentry_symbol=\"leash_bench_init\"\ncompatibility_minimum=4.4\n";
+    let library = library.to_string_lossy();
+    files::write(
+        &manifest,
+        format!("{configuration}[libraries]\ntemplate={library:?}\neditor={library:?}\n"),
+    )?;
+    Ok(manifest)
 }

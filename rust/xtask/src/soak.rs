@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt::{self, Write};
+use std::path::Path;
 use std::process::Command;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -14,7 +15,7 @@ use crate::engine::{self, Engine};
 use crate::export::Game;
 use crate::process::Watched;
 use crate::project::{Physics, Project};
-use crate::{files, output};
+use crate::{bench, files, output};
 
 const SCENE: &str = "res://soak/soak.tscn";
 /// Starts the lines that `godot_project/soak` writes for xtask.
@@ -95,6 +96,8 @@ impl fmt::Display for Run {
 pub fn run(options: &Options) -> Result<()> {
     let engine = Engine::find()?;
     let project = Project::prepare(&engine, Profile::Dev)?;
+    let scratch = files::scratch()?;
+    let meters = &bench::build_extension(Profile::Dev, scratch.path())?;
     let configurations =
         chosen(options.physics).len() * chosen(options.binary).len() * chosen(options.thread).len();
     let games = options.seconds.div_ceil(GAME_SECONDS * configurations as u64).max(1);
@@ -123,7 +126,7 @@ pub fn run(options: &Options) -> Result<()> {
     }
 
     let failed = thread::scope(|scope| {
-        let start = |(run, command)| scope.spawn(move || judge(run, command));
+        let start = |(run, command)| scope.spawn(move || judge(run, command, meters));
         let jobs: Vec<_> = runs.into_iter().map(start).collect();
         jobs.into_iter().map(|job| job.join()).filter(|passed| !matches!(passed, Ok(true))).count()
     });
@@ -132,9 +135,9 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 /// Plays the run, prints its verdict and returns whether it passed.
-fn judge(run: Run, command: Command) -> bool {
+fn judge(run: Run, command: Command, meters: &Path) -> bool {
     let (started, mut log) = (Instant::now(), Log::default());
-    match play(run, command, &mut log) {
+    match play(run, command, meters, &mut log) {
         Ok(()) => {
             println!("ok   {run} ({} s)\n     {}", started.elapsed().as_secs(), log.summary());
             true
@@ -146,11 +149,12 @@ fn judge(run: Run, command: Command) -> bool {
     }
 }
 
-fn play(run: Run, mut command: Command, log: &mut Log) -> Result<()> {
+fn play(run: Run, mut command: Command, meters: &Path, log: &mut Log) -> Result<()> {
     let home = files::scratch()?;
     engine::isolate(&mut command, home.path())
         .args(["--headless", "--fixed-fps", "60", "--", &name(run.physics), &name(run.thread)])
-        .args([run.seed, run.games, GAME_SECONDS].map(|number| number.to_string()));
+        .args([run.seed, run.games, GAME_SECONDS].map(|number| number.to_string()))
+        .arg(meters);
     let mut godot = Watched::spawn(command, LONGEST_SILENCE)?;
     while let Some(line) = godot.next_line() {
         log.read(&line)?;
