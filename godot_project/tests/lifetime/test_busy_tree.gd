@@ -68,6 +68,24 @@ func test_a_rope_tied_to_a_body_as_it_is_freed_loses_its_end():
 	equal(reasons, [Leash.REASON_END_LOST])
 
 
+## The engine leaves a child inside the tree if it is added during its parent's `tree_exiting`.
+func test_nothing_is_left_in_the_tree_by_a_node_that_is_tied_as_it_leaves():
+	var leash := rope(anchor(), ball(Vector3(0, -2, 0)), 2.0)
+	var grapple := equip(LeashGrapple.new(), ball(Vector3.ZERO))
+	var point := hook_point(Vector3(0, 3, 0))
+	var leavers := [anchor(), ball(Vector3(0, -3, 0)), grapple]
+	await ticks(2)
+	for node in leavers.slice(0, 2):
+		node.tree_exiting.connect(leash.set_node_b.bind(node))
+	grapple.tree_exiting.connect(grapple.attach_to.bind(point, Vector3.ZERO))
+	for node in leavers:
+		node.get_parent().remove_child(node)
+		var stranded = node.get_children(true).filter(func(child): return child.is_inside_tree())
+		equal(stranded, [], node.get_class())
+	await ticks(2)
+	leavers.map(func(node): node.free())
+
+
 func test_a_change_does_not_hide_that_an_end_has_left():
 	var load := ball(Vector3(0, -2, 0))
 	var leash := rope(anchor(), load, 2.0)

@@ -162,6 +162,22 @@ func test_sync_to_physics_is_borrowed_and_given_back():
 	near(body.position, Vector3(4, 1, 0), 1e-4)
 
 
+func test_sync_to_physics_comes_back_when_the_attachable_is_displaced_or_carried_off():
+	var lifts := [animatable(Vector3(0, -2, 0)), animatable(Vector3(4, -2, 0))]
+	var leashes := lifts.map(func(lift): return rope(anchor(), lift, 8.0))
+	var hook := place(Marker3D.new(), Vector3.ZERO, lifts[1])
+	leashes[1].enabled = false
+	await ticks(2)
+	lifts[0].add_child(LeashAttachable.new())
+	hook.add_child(LeashAttachable.new())
+	leashes[1].enabled = true
+	check(not lifts[0].sync_to_physics and not lifts[1].sync_to_physics)
+	hook.reparent(self)
+	leashes.map(func(leash): leash.dispose())
+	await ticks(2)
+	equal(lifts.map(func(lift): return lift.sync_to_physics), [true, true])
+
+
 func test_a_scene_saved_during_the_loan_keeps_the_users_sync_to_physics():
 	var level := place(Node3D.new(), Vector3.ZERO)
 	var body := animatable(Vector3(3, 0, 0))

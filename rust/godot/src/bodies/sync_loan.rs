@@ -27,7 +27,9 @@ pub fn update(site: &Site) {
 pub fn borrow(site: &Site) {
     let synced = |body: &Gd<AnimatableBody3D>| body.is_sync_to_physics_enabled() && body.is_inside_tree();
     let Some(mut body) = animatable(site).filter(synced) else { return };
-    LeashAttachable::hold_loan(&attachable::get_or_make(&body.clone().upcast()), true);
+    // The game may have switched it on again during a loan.
+    LeashAttachable::end_loan(site.id);
+    LeashAttachable::hold_loan(&attachable::get_or_make(&body.clone().upcast()), site.id);
     body.set_sync_to_physics(false);
 }
 
@@ -35,14 +37,10 @@ pub fn borrow(site: &Site) {
 /// then learns its present transform from the step, before the game can write another.
 pub fn review(id: InstanceId) {
     let Ok(mut body) = Gd::<AnimatableBody3D>::try_from_instance_id(id) else { return };
-    let Some(attachable) = attachable::find(&body.clone().upcast()).filter(|found| found.bind().holds_loan())
-    else {
-        return;
-    };
-    if sites::find(id).is_some_and(|site| site.any_user(|tether| tether.may_move(&site))) {
+    let is_needed = sites::find(id).is_some_and(|site| site.any_user(|tether| tether.may_move(&site)));
+    if is_needed || !LeashAttachable::end_loan(id) {
         return;
     }
-    LeashAttachable::hold_loan(&attachable, false);
     body.set_sync_to_physics(true);
     if body.is_inside_tree() {
         PhysicsServer3D::singleton().body_set_state(

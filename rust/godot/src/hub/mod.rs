@@ -40,6 +40,8 @@ struct Hub {
     sites: HashMap<InstanceId, SharedSite>,
     /// Attachables that could not become their objects' children yet, by object.
     awaited_attachables: HashMap<InstanceId, InstanceId>,
+    /// The attachable that notes each borrowed `sync_to_physics`, by body.
+    loan_holders: HashMap<InstanceId, InstanceId>,
     aftercare: Aftercare,
     signals: signals::Queue,
     statistics: statistics::Statistics,
@@ -129,6 +131,14 @@ pub fn await_attachable(object: InstanceId, attachable: Option<InstanceId>) {
         Some(attachable) => hub.awaited_attachables.insert(object, attachable),
         None => hub.awaited_attachables.remove(&object),
     });
+}
+
+/// Returns the holder before.
+pub fn set_loan_holder(body: InstanceId, attachable: Option<InstanceId>) -> Option<InstanceId> {
+    with(|hub| match attachable {
+        Some(attachable) => hub.loan_holders.insert(body, attachable),
+        None => hub.loan_holders.remove(&body),
+    })
 }
 
 /// Schedules work on bodies that ropes have left.

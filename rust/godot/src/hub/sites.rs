@@ -8,7 +8,7 @@ use godot::prelude::*;
 
 use crate::attachable::{LeashAttachable, Traits};
 use crate::bodies::Carrier;
-use crate::node_ref::NodeRef;
+use crate::node_ref::{NodeRef, fetch_stranded};
 use crate::tether::{self, SharedTether, Tether};
 
 /// Later than `tree_exiting`, and so heard even by a leash that a handler of that signal ties.
@@ -60,7 +60,9 @@ pub fn join(node: &Gd<Node>, serial: u64, tether: &SharedTether) -> SharedSite {
     let id = node.instance_id();
     let site = find(id).unwrap_or_else(|| {
         let on_exit = Callable::from_sync_fn("leash_node_left", move |_| {
-            users_of(id).iter().for_each(|tether| tether::note_departure(tether, id))
+            users_of(id).iter().for_each(|tether| tether::note_departure(tether, id));
+            let node = Gd::<Node>::try_from_instance_id(id).ok();
+            node.iter().filter(|node| !node.is_inside_tree()).for_each(fetch_stranded);
         });
         crate::connect::connect(&mut node.clone(), ON_EXIT, &on_exit, None);
         let site = Rc::new(Site {

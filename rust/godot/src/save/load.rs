@@ -13,7 +13,7 @@ use super::rebuild::{self, Gap};
 use super::resources::{Library, style_record};
 use crate::hub::{self, signals};
 use crate::leash::Leash;
-use crate::node_ref::{NodeRef, takes_children};
+use crate::node_ref::{NodeRef, is_getting_ready};
 use crate::style::LeashStyle;
 use crate::tether::{self, SharedTether};
 use crate::tools::grapple::LeashGrapple;
@@ -102,7 +102,7 @@ fn clear(root: &Gd<Node>, kept: &HashSet<InstanceId>) {
     for shared in old.iter().rev() {
         let Some(mut leash) = shared.borrow().leash() else { continue };
         match leash.get_parent() {
-            Some(mut parent) if takes_children(&parent) => parent.remove_child(&leash),
+            Some(mut parent) if !is_getting_ready(&parent) => parent.remove_child(&leash),
             _ => leash.set_name("Replaced"),
         }
     }

@@ -1,19 +1,23 @@
 //! The node through which a game asks what holds an object.
 
-use godot::classes::AnimatableBody3D;
+mod loan;
+mod lookup;
+
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use leash_core::body::{DEFAULT_CHARACTER_MASS, DEFAULT_PULL_STRENGTH, Response};
 use leash_core::limits::{Numbered, Range};
 
+use loan::Loan;
+pub use lookup::{adopt, find, get_or_add, get_or_make, install, is_leashed};
+
 use crate::bodies::sync_loan;
 use crate::convert::to_godot;
 use crate::editor::{self, fields::Fields};
-use crate::hub::sites::{self, Site};
-use crate::hub::{self, signals};
+use crate::hub::{signals, sites};
 use crate::leash::Leash;
-use crate::node_ref::{NodeRef, object_of, takes_children};
+use crate::node_ref::{NodeRef, object_of};
 use crate::refuse::{Anything, NotNull, accessors, check, constant, describe};
 use crate::tether::{self, SharedTether, Tether};
 
@@ -65,16 +69,6 @@ pub struct LeashAttachable {
     /// Its object, until it has become that one's child.
     awaited_parent: NodeRef<Node>,
     base: Base<Node>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Loan {
-    #[default]
-    None,
-    /// `had_owner` is false when it was given an owner only so that it is saved with the body.
-    Held { had_owner: bool },
-    /// It came from a scene that was saved during a loan.
-    Inherited,
 }
 
 #[godot_api]
@@ -214,10 +208,7 @@ impl LeashAttachable {
 
     /// Leaves the object as it would be with no attachable.
     fn withdraw(&mut self) {
-        if self.holds_loan() {
-            self.loan = Loan::Inherited;
-            self.repay_inherited_loan();
-        }
+        self.repay_held_loan();
         let site = self.object().and_then(|object| sites::find(object.instance_id()));
         let id = self.base().instance_id();
         if let Some(site) = site.filter(|site| site.attachable.borrow().id() == Some(id)) {
@@ -239,114 +230,5 @@ impl LeashAttachable {
         change(&mut shared.borrow_mut(), &object);
         tether::retie(&shared);
         signals::flush();
-    }
-
-    pub fn holds_loan(&self) -> bool {
-        matches!(self.loan, Loan::Held { .. })
-    }
-
-    /// Notes that the body's `sync_to_physics` is borrowed, or has been given back.
-    pub fn hold_loan(this: &Gd<Self>, held: bool) {
-        let (mut this, had_owner) = (this.clone(), this.get_owner().is_some());
-        let loan = this.bind().loan;
-        match (loan, held) {
-            (Loan::Held { .. }, true) => {}
-            (_, true) => this.bind_mut().loan = Loan::Held { had_owner },
-            (_, false) => this.bind_mut().loan = Loan::None,
-        }
-        if let Some(body) = this.get_parent().filter(|_| held && !had_owner) {
-            this.set_owner(&body.get_owner().unwrap_or(body));
-        } else if !held && loan == (Loan::Held { had_owner: false }) {
-            this.set_owner(Gd::null_arg());
-        }
-    }
-
-    fn inherit_loan(&mut self, inherited: bool) {
-        if inherited && self.loan == Loan::None {
-            self.loan = Loan::Inherited;
-            self.repay_inherited_loan();
-        }
-    }
-
-    fn repay_inherited_loan(&mut self) {
-        let body = self.object().and_then(|object| object.try_cast::<AnimatableBody3D>().ok());
-        if let (Loan::Inherited, Some(mut body)) = (self.loan, body) {
-            self.loan = Loan::None;
-            body.set_sync_to_physics(true);
-        }
-    }
-}
-
-pub fn is_leashed(object: InstanceId) -> bool {
-    sites::find(object).is_some_and(|site| site.any_user(|tether| tether.is_listed_on(object)))
-}
-
-/// The attachable of an object, which must be a body or a node that has none.
-pub fn find(object: &Gd<Node>) -> Option<Gd<LeashAttachable>> {
-    let known = sites::find(object.instance_id()).and_then(|site| site.attachable.borrow().cloned());
-    let awaited = || still_waiting(hub::awaited_attachable(object.instance_id())?);
-    known
-        .or_else(awaited)
-        .or_else(|| object.get_children().iter_shared().find_map(|child| child.try_cast().ok()))
-}
-
-/// Gives a new site the settings of the attachable that its node has already.
-pub fn adopt(site: &Site) {
-    if site.is_new.replace(false) {
-        site.node.get().and_then(find).inspect(|attachable| drop(attachable.bind().publish()));
-    }
-}
-
-/// This can run scripts that listen for new children, and they may free it.
-pub fn get_or_add(object: &Gd<Node>) -> Option<Gd<LeashAttachable>> {
-    let attachable = NodeRef::to(&get_or_make(object));
-    install(object);
-    attachable.cloned()
-}
-
-/// Runs no script. A new one becomes the object's child on [`install`], or when the frame ends.
-pub fn get_or_make(object: &Gd<Node>) -> Gd<LeashAttachable> {
-    if let Some(found) = find(object) {
-        return found;
-    }
-    let mut attachable = LeashAttachable::new_alloc();
-    attachable.set_name("LeashAttachable");
-    attachable.bind_mut().awaited_parent = NodeRef::to(object);
-    attachable.bind().publish();
-    let (object, child) = (object.instance_id(), attachable.instance_id());
-    hub::await_attachable(object, Some(child));
-    signals::defer(move || stop_waiting(object, child));
-    attachable
-}
-
-/// Adds the attachable that the object is waiting for, if it can take one. This can run scripts.
-pub fn install(object: &Gd<Node>) {
-    let awaited = hub::awaited_attachable(object.instance_id());
-    if let Some(attachable) = awaited.and_then(still_waiting).filter(|_| takes_children(object)) {
-        add_to(object.clone(), &attachable);
-    }
-}
-
-fn still_waiting(attachable: InstanceId) -> Option<Gd<LeashAttachable>> {
-    let attachable = Gd::<LeashAttachable>::try_from_instance_id(attachable).ok()?;
-    let waits = attachable.bind().awaited_parent.is_set();
-    waits.then_some(attachable)
-}
-
-fn stop_waiting(object: InstanceId, attachable: InstanceId) {
-    match (still_waiting(attachable), Gd::try_from_instance_id(object)) {
-        (Some(attachable), Ok(object)) => add_to(object, &attachable),
-        (Some(mut attachable), Err(_)) => attachable.queue_free(),
-        (None, _) => {}
-    }
-    if hub::awaited_attachable(object) == Some(attachable) {
-        hub::await_attachable(object, None);
-    }
-}
-
-fn add_to(mut object: Gd<Node>, attachable: &Gd<LeashAttachable>) {
-    object.add_child(attachable);
-    if attachable.is_instance_valid() && attachable.bind().holds_loan() {
-        LeashAttachable::hold_loan(attachable, true);
     }
 }
