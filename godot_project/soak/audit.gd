@@ -73,11 +73,15 @@ func close() -> Dictionary:
 
 
 func _inspect_leash(leash: Leash, elapsed: float) -> void:
-	var sum := Vector3(leash.get_tension(), leash.get_span(), leash.max_length)
-	for point in leash.get_path_points() + leash.get_rope_points():
-		sum += point
-	sum += leash.get_end_a_position() + leash.get_end_b_position()
-	require(sum.is_finite(), "a leash reports a number that is not finite")
+	var reports := {
+		figures = [Vector3(leash.get_tension(), leash.get_span(), leash.max_length)],
+		ends = [leash.get_end_a_position(), leash.get_end_b_position()],
+		path = Array(leash.get_path_points()),
+		drawn = Array(leash.get_rope_points()),
+	}
+	for what: String in reports:
+		if not reports[what].all(func(point: Vector3) -> bool: return point.is_finite()):
+			report("fail", "%s: not finite in %s" % [leash, what])
 	var id := leash.get_instance_id()
 	if _is_disposed(leash):
 		_lingering[id] = _lingering.get(id, 0.0) + elapsed

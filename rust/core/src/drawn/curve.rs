@@ -8,6 +8,8 @@ use super::route::length_of;
 pub(super) const STRAIGHT_SLACK: f64 = 1e-6;
 /// A rope that doubles back opens into a loop of this many diameters, so it never overlaps itself.
 const LOOP_WIDTH: f64 = 5.0;
+/// In m, for a rope of no width: a catenary needs some level distance.
+const NARROWEST_LOOP: f64 = 1e-3;
 /// From its starting guess, Newton's method reaches 1e-9 in this many steps for any slack.
 const NEWTON_STEPS: usize = 4;
 
@@ -116,7 +118,7 @@ impl Hang {
         let rise = -chord.dot(self.down);
         let (across, distance) = self.across();
         // Ends above one another are solved as if apart, then sheared back: a teardrop.
-        let level = distance.max((LOOP_WIDTH * self.width).min(slack / 2.0));
+        let level = distance.max((LOOP_WIDTH * self.width).max(NARROWEST_LOOP).min(slack / 2.0));
         // The shear shortens the curve by about this much.
         let length = chord.length() + slack;
         let length = length + (level * level - distance * distance) / (2.0 * length);

@@ -1,6 +1,7 @@
 //! The drawn rope, against geometry and mechanics.
 
 mod curves;
+mod degenerate;
 mod memory;
 mod simulated;
 mod stage;
