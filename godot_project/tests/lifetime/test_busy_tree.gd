@@ -86,6 +86,16 @@ func test_nothing_is_left_in_the_tree_by_a_node_that_is_tied_as_it_leaves():
 	leavers.map(func(node): node.free())
 
 
+func test_a_leash_whose_guide_was_freed_can_be_copied_and_packed():
+	var guides := [anchor(Vector3.RIGHT), anchor(Vector3.LEFT)]
+	var leash := rope(anchor(), ball(Vector3(0, -2, 0)), 8.0, {guides = guides})
+	guides[0].free()
+	var copy := leash.duplicate()
+	equal(copy.guides, [null, guides[1]])
+	equal(PackedScene.new().pack(leash), OK)
+	copy.free()
+
+
 func test_a_change_does_not_hide_that_an_end_has_left():
 	var load := ball(Vector3(0, -2, 0))
 	var leash := rope(anchor(), load, 2.0)

@@ -71,6 +71,11 @@ impl NodeRef {
     }
 }
 
+/// Also true for a null that is typed as an object.
+pub fn is_freed(value: &Variant) -> bool {
+    value.get_type() == VariantType::OBJECT && !value.booleanize()
+}
+
 /// The node and its ancestors, nearest first.
 pub fn lineage(node: &Gd<impl Inherits<Node>>) -> impl Iterator<Item = Gd<Node>> {
     std::iter::successors(Some(node.clone().upcast::<Node>()), |node| node.get_parent())

@@ -24,8 +24,8 @@ const GAME_SECONDS: u64 = 20;
 /// Games report every move, so one that is silent for this long hangs.
 const LONGEST_SILENCE: Duration = Duration::from_secs(180);
 const MOVES_SHOWN: usize = 16;
-/// Bytes. The heap's high-water mark still creeps up as rarer games come by.
-const MOST_GROWTH: i64 = 2 << 20;
+/// Bytes. The engine's pools and caches come and go by less.
+const MOST_GROWTH: i64 = 1 << 20;
 
 /// What the addon tells a game that is set up wrongly, as random ones often are.
 const ADVICE: [&str; 4] = [

@@ -8,6 +8,8 @@ use std::collections::VecDeque;
 use godot::classes::Object;
 use godot::prelude::*;
 
+use crate::node_ref::is_freed;
+
 #[derive(Default)]
 pub struct Queue {
     entries: VecDeque<Entry>,
@@ -49,7 +51,7 @@ pub fn flush() {
                 let Ok(mut emitter) = Gd::<Object>::try_from_instance_id(emitter) else { continue };
                 // An earlier handler may have freed an argument, and typed handlers accept null.
                 for argument in &mut arguments {
-                    if argument.get_type() == VariantType::OBJECT && !argument.booleanize() {
+                    if is_freed(argument) {
                         *argument = Variant::nil();
                     }
                 }

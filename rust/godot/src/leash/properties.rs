@@ -7,6 +7,7 @@ use leash_core::limits::{Numbered, Range};
 use leash_core::rope::{Mode, Settings};
 
 use super::*;
+use crate::node_ref::is_freed;
 use crate::refuse::{Anything, Finite, Layers, Rule, accessors, constant};
 use crate::tether::{A, B};
 
@@ -79,7 +80,7 @@ impl Rule<LooseArray> for Nodes {
 
     fn apply(self, LooseArray(array): LooseArray) -> Result<Self::Checked, (String, String)> {
         let node = |entry: Variant| match entry.try_to::<Option<Gd<Node3D>>>() {
-            Err(_) if entry.get_type() == VariantType::OBJECT && !entry.booleanize() => Ok(None),
+            Err(_) if is_freed(&entry) => Ok(None),
             node => node.map_err(|_| (format!("one that holds {entry}"), "an array of Node3D".into())),
         };
         array.iter_shared().map(node).collect()

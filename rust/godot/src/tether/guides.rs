@@ -4,7 +4,7 @@ use godot::builtin::AnyArray;
 use godot::prelude::*;
 
 use super::Fastening;
-use crate::node_ref::NodeRef;
+use crate::node_ref::{NodeRef, is_freed};
 
 pub type GuideArray = Array<Option<Gd<Node3D>>>;
 
@@ -19,9 +19,17 @@ pub struct Guides {
 }
 
 impl Guides {
+    /// Freed guides become null, since `duplicate()` and `pack()` would read them and crash.
     pub fn array(&mut self) -> GuideArray {
         let empty = || (GuideArray::new(), GuideArray::new().hash_u32());
-        self.array.get_or_insert_with(empty).0.clone()
+        let mut array = self.array.get_or_insert_with(empty).0.clone();
+        let entries: AnyArray = array.clone().upcast_any_array();
+        for (index, guide) in entries.iter_shared().enumerate() {
+            if is_freed(&guide) && !array.is_read_only() {
+                array.set(index, None::<&Gd<Node3D>>);
+            }
+        }
+        array
     }
 
     pub fn set(&mut self, nodes: impl IntoIterator<Item = Option<Gd<Node3D>>>) {

@@ -75,6 +75,8 @@ pub fn isolate<'a>(godot: &'a mut Command, home: &Path) -> &'a mut Command {
     godot
         .envs(variables.iter().map(|name| (name, home)))
         .env("GODOT_SILENCE_ROOT_WARNING", "1")
+        // glibc then overwrites freed memory, so that a use of it fails at once.
+        .env("MALLOC_PERTURB_", "165")
         .env_remove("RUST_BACKTRACE")
         .arg("--no-header")
 }
