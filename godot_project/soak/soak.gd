@@ -10,10 +10,14 @@ const Game := preload("res://soak/game.gd")
 ## Deferred frees take a few frames, and the addon keeps loads awake for a tenth of a second.
 const CLEANUP_FRAMES := 20
 
+## The instance ids of the nodes that have been in the tree since the last game ended.
+var _nodes: Dictionary[int, bool] = {}
+
 
 func _ready() -> void:
 	process_mode = Node.PROCESS_MODE_ALWAYS
 	get_tree().current_scene = null
+	get_tree().node_added.connect(func(node: Node) -> void: _nodes[node.get_instance_id()] = true)
 	var arguments := OS.get_cmdline_user_args()
 	await get_tree().physics_frame
 	if arguments.size() != 6:
@@ -46,7 +50,8 @@ func _soak(first_seed: int, games: int, seconds: float) -> void:
 		await game.finish()
 		var tally := await _clear(game)
 		if _object_count() > objects:
-			Audit.report("fail", "%d objects leaked" % (_object_count() - objects))
+			Audit.report("fail", "%d objects leaked: %s" % [_object_count() - objects, _strays()])
+		_nodes.clear()
 		tally.memory = _memory()
 		Audit.report("end", JSON.stringify(tally))
 	# Quitting in the middle of a game must be as quiet as the rest.
@@ -74,6 +79,10 @@ func _clear(game: Game) -> Dictionary:
 	for _frame in 2:
 		await get_tree().process_frame
 	return tally
+
+
+func _strays() -> Array:
+	return _nodes.keys().filter(is_instance_id_valid).map(instance_from_id)
 
 
 func _object_count() -> int:

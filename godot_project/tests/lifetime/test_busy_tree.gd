@@ -35,6 +35,14 @@ func test_a_pooled_body_comes_back_with_a_new_rope():
 		equal(LeashAttachable.find_on(body).get_parent(), body)
 
 
+func test_a_body_may_be_disabled_as_soon_as_it_is_given_its_rope():
+	var body := ball(Vector3(0, -2, 0))
+	body.add_child(Leash.between(anchor(), body, 2.0))
+	body.process_mode = PROCESS_MODE_DISABLED
+	await frames(1)
+	equal(LeashAttachable.find_on(body).get_parent(), body)
+
+
 func test_a_click_while_a_sibling_leaves_loses_no_leash():
 	var tool := artifact(Vector3.ZERO, {leash_parent = self})
 	var load := ball(Vector3(0, -2, 0))

@@ -265,7 +265,8 @@ impl Leash {
 
     fn set_processing(&mut self, processing: bool) {
         if std::mem::replace(&mut self.tether.borrow_mut().processing, processing) != processing {
-            self.reentrantly(tether::retie);
+            // An ancestor is passing the change down, and takes no attachable meanwhile.
+            self.reentrantly(tether::retie_quietly);
         }
     }
 

@@ -20,7 +20,7 @@ use leash_core::wrap::Bend;
 pub use fastening::Fastening;
 pub use guides::Guides;
 pub use lifetime::{dispose, enter_tree, exit_tree, note_departure, settle, snap, watch};
-pub use tie::retie;
+pub use tie::{retie, retie_quietly};
 pub use wrapping::{LocalBend, Wrapping, meet_obstacles};
 
 use crate::drawing::RopeDrawing;

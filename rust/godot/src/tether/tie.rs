@@ -30,8 +30,8 @@ fn install_attachables(shared: &SharedTether, may: impl Fn(&Gd<Node>) -> bool) {
     sites.iter().filter_map(|site| site.node.get()).filter(|node| may(node)).for_each(attachable::install);
 }
 
-/// Runs no script.
-fn retie_quietly(shared: &SharedTether) {
+/// Runs no script. New attachables wait for the end of the frame.
+pub fn retie_quietly(shared: &SharedTether) {
     let mut tether = shared.borrow_mut();
     if tether.serial == 0 {
         // Until then it may be on a loader thread, away from the hub.
