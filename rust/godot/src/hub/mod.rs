@@ -209,6 +209,11 @@ fn tick() {
         with(|hub| hub.aftercare.tick(dt)).into_iter().for_each(sync_loan::review);
         each_tool(|tool| tools::after_step(tool, dt));
     }
+    // With no ropes this may be the last tick, even in a pause.
+    with(|hub| {
+        let idle = hub.stepper.as_mut().filter(|_| hub.tethers.is_empty());
+        idle.into_iter().for_each(|stepper| stepper.spaces = Default::default());
+    });
     each_tool(crate::sync::send);
     signals::flush();
 }

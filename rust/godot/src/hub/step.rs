@@ -42,7 +42,7 @@ impl Stepper {
                 }
             }
         }
-        self.spaces.end_tick(tethers.is_empty());
+        self.spaces.end_tick();
         self.batch.finish();
         // All sleepers have been checked by now, and one that woke has taken its whole group along.
         for shared in self.entangled.drain(..) {

@@ -32,10 +32,10 @@ impl Spaces {
         &mut self.0[index].0
     }
 
-    pub fn end_tick(&mut self, no_ropes_left: bool) {
+    pub fn end_tick(&mut self) {
         self.0.retain_mut(|(_, idle)| {
             *idle += 1;
-            *idle < KEPT_TICKS && !no_ropes_left
+            *idle < KEPT_TICKS
         });
     }
 }
