@@ -4,6 +4,18 @@ extends ToolTest
 const REPEATS := 30
 
 
+class Listener:
+	extends Node3D
+	signal moved
+
+	func _init():
+		set_notify_transform(true)
+
+	func _notification(what):
+		if what == NOTIFICATION_TRANSFORM_CHANGED:
+			moved.emit()
+
+
 func test_a_character_is_pulled_in_the_tick_that_adds_it():
 	var post := anchor()
 	for _repeat in REPEATS:
@@ -26,3 +38,20 @@ func test_a_crate_is_freed_while_it_is_dragged():
 		load.free()
 		await ticks(2)
 		equal(reasons, [Leash.REASON_END_LOST])
+
+
+func test_a_grapple_fires_from_a_call_that_comes_as_the_engine_steps():
+	var player := ball(Vector3.ZERO)
+	var grapple := equip(LeashGrapple.new(), player, {target_group = &""})
+	grapple.aim = grapple
+	block(Vector3(0, 0, -5), Vector3(20, 20, 1))
+	var listener := place(Listener.new(), Vector3.ZERO)
+	var caught := []
+	await ticks(2)
+	# The engine tells of a move this late only once the step has begun.
+	get_tree().physics_interpolation = true
+	listener.moved.connect(func(): caught.append(grapple.fire()), CONNECT_ONE_SHOT)
+	var move_last := func(): listener.translate.call_deferred(Vector3.UP)
+	get_tree().create_timer(0.0, true, true).timeout.connect(move_last, CONNECT_DEFERRED)
+	await ticks(2)
+	equal(caught, [true])

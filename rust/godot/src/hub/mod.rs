@@ -49,6 +49,8 @@ struct Hub {
     stepper: Option<Box<Stepper>>,
     painter: Option<Box<Painter>>,
     serial: u64,
+    /// The engine's number for the last tick that the hub has finished.
+    ended_tick: Option<u64>,
 }
 
 thread_local! {
@@ -79,6 +81,12 @@ pub fn scene_tree() -> Option<Gd<SceneTree>> {
 /// The game is over, and its nodes are being freed.
 pub fn is_quitting() -> bool {
     scene_tree().and_then(|tree| tree.get_root()).is_none_or(|root| !root.is_inside_tree())
+}
+
+/// Whether scripts are having their physics tick. The engine's own flag stays up through the step.
+pub fn is_before_step() -> bool {
+    let engine = Engine::singleton();
+    engine.is_in_physics_frame() && with(|hub| hub.ended_tick) != Some(engine.get_physics_frames())
 }
 
 /// A number larger than any before it.
@@ -216,6 +224,7 @@ fn tick() {
     });
     each_tool(crate::sync::send);
     signals::flush();
+    with(|hub| hub.ended_tick = Some(Engine::singleton().get_physics_frames()));
 }
 
 fn frame() {

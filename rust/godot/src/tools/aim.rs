@@ -1,9 +1,10 @@
 //! Finds what a tool points at.
 
-use godot::classes::{Camera3D, Engine, PhysicsRayQueryParameters3D, ProjectSettings};
+use godot::classes::{Camera3D, PhysicsRayQueryParameters3D, ProjectSettings};
 use godot::prelude::*;
 
 use super::Tool;
+use crate::hub;
 use crate::node_ref::{NodeRef, is_under};
 
 leash_core::numbered! {
@@ -57,7 +58,7 @@ impl Tool {
                 .get_setting_with_override("physics/3d/run_on_separate_thread")
                 .booleanize()
         };
-        let busy = !Engine::singleton().is_in_physics_frame() && threaded();
+        let busy = !hub::is_before_step() && threaded();
         let hit = if busy { self.last_hit.clone() } else { now() };
         hit.filter(|hit| hit.target.in_tree().is_some())
     }
