@@ -19,7 +19,7 @@ pub struct Options {
     #[arg(long)]
     physics: Option<Physics>,
     /// How many times each case runs; the median counts
-    #[arg(long, default_value_t = 15)]
+    #[arg(long, default_value_t = 7)]
     rounds: u32,
 }
 

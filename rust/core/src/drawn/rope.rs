@@ -207,6 +207,8 @@ impl DrawnRope {
     /// from there, so that it lands on top of things.
     fn lay(&mut self, legs: Legs, scenery: &mut Scenery, scratch: &mut Scratch) {
         self.reset();
+        // Most ropes have one strand, and a list would start with room for four.
+        self.strands.reserve_exact(legs.count());
         self.strands.extend(legs.tasks().map(|task| Strand::hanging(&task)));
         self.nearby.look(self.reach(legs), legs.dt, scenery, &mut scratch.found);
         for (strand, task) in self.strands.iter_mut().zip(legs.tasks()) {

@@ -36,11 +36,13 @@ impl Default for Painter {
 impl Painter {
     /// Moves the simulated and the snapped ropes, and frees those that have faded.
     pub fn tick(&mut self, tethers: &[SharedTether], dt: f64, spaces: &mut Spaces) {
-        for shared in tethers {
+        for (index, shared) in tethers.iter().enumerate() {
             let tether = &mut *shared.borrow_mut();
             if !tether.drawing.needs_ticks() || !(tether.processing || tether.drawing.is_fading()) {
                 continue;
             }
+            // Ropes that were made together are likely to be alike.
+            tethers.get(index + 1).inspect(|next| prefetch::for_drawing(&next.borrow()));
             read_route(tether, Moment::PHYSICS, &mut self.route);
             let surroundings = spaces.obstacles(tether.space);
             let mut scenery = Scenery { surroundings, mask: tether.collision_mask };
