@@ -6,7 +6,7 @@ extends Node3D
 const Cases := preload("res://bench/cases.gd")
 const Report := preload("res://bench/report.gd")
 
-## A case is timed in slices, and its fastest slice counts: other work on the machine only adds time.
+## A case is timed in slices, and the fastest counts: other work on the machine only adds time.
 const SLICES := 9
 const SLICE_FRAMES := 4
 

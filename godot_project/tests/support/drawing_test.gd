@@ -50,7 +50,7 @@ func middle(leash: Leash) -> Vector3:
 	return leash.sample_transform(0.5).origin
 
 
-## The meshes built, and the meshes updated or moved, over some frames, with `action` called before each.
+## The meshes built, and those updated or moved, over some frames. `action` comes before each.
 func mesh_work(count: int, action := func(): pass) -> Vector2i:
 	await frames(1)
 	var before := Leash.get_statistics()
