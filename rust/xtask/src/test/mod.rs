@@ -25,7 +25,7 @@ use session::Session;
 use verdict::Verdict;
 
 const RUNNER_SCENE: &str = "res://tests/runner/runner.tscn";
-/// Tests in this folder need a window, and run on one physics engine.
+/// Tests in this folder need a window.
 const RENDERED: &str = "rendered/";
 /// Tests in this folder run inside the editor.
 const EDITOR: &str = "editor/";
@@ -103,10 +103,10 @@ fn run_in_engine(
         let launch = |physics| without_window(game.command(physics));
         verdicts.extend(run(", release template", &engines, &lifetime, &launch)?);
     }
-    if !rendered.is_empty() {
+    for &physics in engines.iter().filter(|_| !rendered.is_empty()) {
         let display = Display::open()?;
         let launch = |physics| display.show(runner(physics));
-        verdicts.extend(run(", rendered", &engines[..1], &rendered, &launch)?);
+        verdicts.extend(run(", rendered", &[physics], &rendered, &launch)?);
     }
     for &physics in engines.iter().filter(|_| !in_editor.is_empty()) {
         let (display, project) = (Display::open()?, EditorProject::new(project, physics)?);
