@@ -10,6 +10,7 @@ mod hub;
 mod leash;
 mod node_ref;
 pub mod obstacles;
+mod parenting;
 mod refuse;
 mod save;
 mod style;

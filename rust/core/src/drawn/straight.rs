@@ -24,8 +24,7 @@ impl Straight {
     pub fn of(route: &Route) -> Option<Self> {
         let &[from, to] = &route.corners[..] else { return None };
         let span = from.distance(to);
-        let taut = route.taut || route.length <= span;
-        let straight = taut && !route.dangles() && (SHORTEST..f64::INFINITY).contains(&span);
+        let straight = route.slack() == 0.0 && !route.dangles() && (SHORTEST..f64::INFINITY).contains(&span);
         straight.then(|| Self { from, to, span, fibre_length: fibre_length(span, route.length) })
     }
 

@@ -5,7 +5,8 @@ use godot::prelude::*;
 use super::LeashAttachable;
 use crate::hub::sites::{self, Site};
 use crate::hub::{self, signals};
-use crate::node_ref::{NodeRef, takes_children};
+use crate::node_ref::NodeRef;
+use crate::parenting::takes_children;
 
 pub fn is_leashed(object: InstanceId) -> bool {
     sites::find(object).is_some_and(|site| site.any_user(|tether| tether.is_listed_on(object)))

@@ -7,6 +7,7 @@ use leash_core::scene::{Blocked, Sweeper};
 
 use crate::convert::{to_core, to_godot};
 use crate::hub::sites::SharedSite;
+use crate::obstacles::collider_id;
 
 pub struct MotionTester {
     parameters: Gd<PhysicsTestMotionParameters3D>,
@@ -53,6 +54,6 @@ impl Sweeper for SiteSweeper<'_> {
             && self
                 .sites
                 .get(other)
-                .is_some_and(|other| other.id.to_i64() as u64 == self.tester.result.get_collider_id())
+                .is_some_and(|other| collider_id(other.id) == self.tester.result.get_collider_id())
     }
 }

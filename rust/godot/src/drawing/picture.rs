@@ -97,7 +97,7 @@ impl Picture {
         } else {
             DrawnRope::default().trace(&rope.local_route(), &settings.look, 1.0, &mut canvas.line);
             let (seam, bounds) = (std::mem::replace(&mut self.seam, Vec3A::X), canvas.line.bounds());
-            self.write(canvas, settings, &bounds, showing, owner);
+            self.paint(canvas, settings, &bounds, showing, owner);
             self.seam = seam;
             rope.fibre_length
         };
@@ -116,18 +116,7 @@ impl Picture {
         owner: InstanceId,
     ) {
         self.straight = None;
-        self.write(canvas, settings, bounds, showing, owner);
         self.instance.iter_mut().for_each(|instance| instance.place(&mut canvas.server, None));
-    }
-
-    fn write(
-        &mut self,
-        canvas: &mut Canvas,
-        settings: &Settings,
-        bounds: &Bounds,
-        showing: Showing,
-        owner: InstanceId,
-    ) {
         if !(canvas.line.rings..MOST_WASTE * canvas.line.rings).contains(&self.rings) {
             self.rings = canvas.line.rings;
         }

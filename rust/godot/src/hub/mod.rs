@@ -219,8 +219,11 @@ fn tick() {
     }
     // With no ropes this may be the last tick, even in a pause.
     with(|hub| {
-        let idle = hub.stepper.as_mut().filter(|_| hub.tethers.is_empty());
-        idle.into_iter().for_each(|stepper| stepper.spaces = Default::default());
+        if let Some(stepper) = &mut hub.stepper
+            && hub.tethers.is_empty()
+        {
+            stepper.spaces = Default::default();
+        }
     });
     each_tool(crate::sync::send);
     signals::flush();

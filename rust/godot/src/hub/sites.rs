@@ -8,7 +8,8 @@ use godot::prelude::*;
 
 use crate::attachable::{LeashAttachable, Traits};
 use crate::bodies::Carrier;
-use crate::node_ref::{NodeRef, fetch_stranded};
+use crate::node_ref::NodeRef;
+use crate::parenting::fetch_stranded;
 use crate::tether::{self, SharedTether, Tether};
 
 /// Later than `tree_exiting`, and so heard even by a leash that a handler of that signal ties.

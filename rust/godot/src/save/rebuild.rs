@@ -11,7 +11,8 @@ use leash_core::save::{BendRecord, LeashRecord, NodeKey, Placement, SettingsReco
 use super::directory::{Directory, ID_META, branch, id_of};
 use crate::hub::{self, signals};
 use crate::leash::Leash;
-use crate::node_ref::{NodeRef, is_under, takes_children};
+use crate::node_ref::{NodeRef, is_under};
+use crate::parenting::takes_children;
 use crate::tether::{self, A, B, Holder, LocalBend, Tether};
 use crate::tools::grapple::LeashGrapple;
 use crate::tools::tool_of;
