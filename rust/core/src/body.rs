@@ -33,9 +33,12 @@ pub const DEFAULT_CHARACTER_MASS: f64 = 80.0;
 /// Newtons, for a character that states none.
 pub const DEFAULT_PULL_STRENGTH: f64 = 600.0;
 
+/// m/s. A faster body is in no danger of being put to sleep.
+pub const DROWSY_SPEED: f64 = 0.5;
+
 /// All vectors are in world space.
 #[derive(Clone, Debug, Default)]
-pub struct Body {
+pub struct SolverBody {
     pub kind: Kind,
     /// The centre of mass of a dynamic body, the origin of any other.
     pub position: DVec3,
@@ -47,7 +50,7 @@ pub struct Body {
     pub gravity: DVec3,
     pub rigid: Rigid,
     pub character: Character,
-    /// This body's part of [`Scene::contacts`](crate::scene::Scene::contacts).
+    /// This body's part of [`SolverData::contacts`](crate::solver::Scene::contacts).
     pub contacts: Range<usize>,
     /// Belongs to the solver; the caller keeps it from one tick to the next.
     pub memory: Memory,

@@ -71,8 +71,7 @@ macro_rules! numbered {
         $($(#[$value_doc:meta])* $value:ident = $constant:literal,)*
     }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-        #[serde(rename_all = "snake_case")]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
         pub enum $name {
             $(#[$first_doc])*
             #[default]

@@ -32,7 +32,7 @@ fn cubes() -> [Solid; 3] {
 
 fn edge_count(obstacle: &Obstacle) -> usize {
     let mut count = 0;
-    obstacle.edges_in(&Bounds::at(DVec3::ZERO).grown(100.0), |_| count += 1);
+    obstacle.local_edges_in(&Bounds::at(DVec3::ZERO).grown(100.0), |_| count += 1);
     count
 }
 
@@ -49,7 +49,8 @@ fn spheres_are_pushed_to_the_surface() {
         (Solid::world_boundary(DVec3::Y, 2.0).unwrap(), DVec3::X, dvec3(1.0, 2.1, 0.0)),
         (ramp, dvec3(0.2, 0.3, 0.0), dvec3(-lean, 0.5 + lean, 0.0)),
     ] {
-        let pushed = at_origin(solid).push_sphere_out(centre, 0.1).unwrap();
+        let near = at_origin(solid).proximity(centre, 0.1).unwrap();
+        let pushed = centre + near.normal * (0.1 - near.distance);
         assert!(pushed.distance(expected) < 1e-9, "{pushed} for {expected}");
     }
 }
@@ -58,7 +59,7 @@ fn spheres_are_pushed_to_the_surface() {
 fn a_cube_has_twelve_edges_that_point_outward() {
     for cube in cubes().map(at_origin) {
         assert_eq!(edge_count(&cube), 12);
-        cube.edges_in(&Bounds::at(DVec3::ZERO).grown(2.0), |edge| {
+        cube.local_edges_in(&Bounds::at(DVec3::ZERO).grown(2.0), |edge| {
             let middle = edge.start.midpoint(edge.end);
             assert!(edge.outward().distance(middle.normalize()) < 1e-6);
         });

@@ -6,12 +6,12 @@ use glam::{DMat3, DVec3};
 use leash_core::rope::Settings;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use scenes::{End, RADIUS, World, cable, centre, chain, net, orbiting_pairs};
+use scenes::{Bench, End, RADIUS, cable, centre, chain, net, orbiting_pairs};
 
 const DT: f64 = 1.0 / 60.0;
 
 /// Steps the world, and returns its largest total stretch (m) and gain of energy (J/kg).
-fn worst_of(world: &mut World, seconds: f64) -> (f64, f64) {
+fn worst_of(world: &mut Bench, seconds: f64) -> (f64, f64) {
     let start = world.energy(DT);
     let (mut stretch, mut gain) = (0.0_f64, 0.0_f64);
     for _ in 0..(seconds / DT) as usize {
@@ -36,9 +36,9 @@ fn each_link_of_a_long_chain_carries_what_hangs_below_it() {
     let mut world = chain(200, 0.25, DVec3::NEG_Y, 1.0);
     world.step(DT);
     world.step(DT);
-    for (index, link) in world.scene.links.iter().enumerate() {
+    for (index, rope) in world.data.ropes.iter().enumerate() {
         let weight = 9.8 * (200 - index) as f64;
-        assert!((link.rope.tension / weight - 1.0).abs() < 0.02, "link {index}: {}", link.rope.tension);
+        assert!((rope.state.tension / weight - 1.0).abs() < 0.02, "link {index}: {}", rope.state.tension);
     }
 }
 
@@ -61,7 +61,7 @@ fn a_net_is_stable() {
 
 #[test]
 fn a_group_too_large_to_solve_directly_still_holds_its_load() {
-    let mut world = World::default();
+    let mut world = Bench::default();
     let load = world.add_body(DVec3::ZERO, 500.0);
     for index in 0..500 {
         let (sin, cos) = (f64::from(index) * std::f64::consts::TAU / 500.0).sin_cos();
@@ -69,7 +69,7 @@ fn a_group_too_large_to_solve_directly_still_holds_its_load() {
     }
     let (stretch, _) = worst_of(&mut world, 0.5);
     assert!(stretch / 500.0 < 1e-3);
-    assert!(world.scene.links.iter().all(|link| (link.rope.tension * 0.8 / 9.8 - 1.0).abs() < 0.01));
+    assert!(world.data.ropes.iter().all(|rope| (rope.state.tension * 0.8 / 9.8 - 1.0).abs() < 0.01));
 }
 
 #[test]
@@ -91,7 +91,7 @@ struct Tie {
 }
 
 #[derive(Clone, Debug)]
-struct Part {
+struct PeerSolve {
     from_parent: DVec3,
     mass: f64,
     locked_z: bool,
@@ -111,11 +111,11 @@ fn tie() -> impl Strategy<Value = Tie> {
         .prop_map(|(other, offsets, slack, stiffness)| Tie { other, offsets, slack, stiffness })
 }
 
-fn part() -> impl Strategy<Value = Part> {
+fn part() -> impl Strategy<Value = PeerSolve> {
     let mass = (0.0..1.0).prop_map(|power| 0.05 * 4000f64.powf(power));
     let rare = || proptest::bool::weighted(0.15);
     (vector(1.5), mass, rare(), rare(), tie(), proptest::option::weighted(0.3, tie())).prop_map(
-        |(from_parent, mass, locked_z, locked_rotation, tie, loop_tie)| Part {
+        |(from_parent, mass, locked_z, locked_rotation, tie, loop_tie)| PeerSolve {
             from_parent,
             mass,
             locked_z,
@@ -126,8 +126,8 @@ fn part() -> impl Strategy<Value = Part> {
     )
 }
 
-fn build(parts: &[Part], floor: Option<f64>) -> World {
-    let mut world = World::default();
+fn build(parts: &[PeerSolve], floor: Option<f64>) -> Bench {
+    let mut world = Bench::default();
     world.floor = floor;
     for (index, part) in parts.iter().enumerate() {
         let other = |tie: &Tie| match tie.other % (index + 1) {
@@ -137,7 +137,7 @@ fn build(parts: &[Part], floor: Option<f64>) -> World {
         let mut position = world.position(other(&part.tie)) + part.from_parent;
         position.y = position.y.max(floor.map_or(f64::MIN, |floor| floor + RADIUS));
         let body = world.add_body(position, part.mass);
-        let rigid = &mut world.scene.bodies[body].rigid;
+        let rigid = &mut world.data.bodies[body].rigid;
         rigid.inverse_mass.z *= f64::from(!part.locked_z);
         rigid.inverse_inertia = if part.locked_rotation { DMat3::ZERO } else { rigid.inverse_inertia };
         for tie in [&part.tie].into_iter().chain(&part.loop_tie) {

@@ -1,22 +1,16 @@
-//! The Godot classes of Leash: thin nodes over `leash-core`.
+//! The Godot classes of Leash: thin nodes over `leash-world`.
+//!
+//! Each module imports only from those before it in this order: `engine`, `draw`, `runtime`, `editor`,
+//! `nodes`, `save`, `net`, `schedule`.
 
-mod attachable;
-mod bodies;
-mod connect;
-mod convert;
-mod drawing;
+mod draw;
 mod editor;
-mod hub;
-mod leash;
-mod node_ref;
-pub mod obstacles;
-mod parenting;
-mod refuse;
+mod engine;
+mod net;
+mod nodes;
+mod runtime;
 mod save;
-mod style;
-mod sync;
-mod tether;
-mod tools;
+mod schedule;
 
 // gdext asks for an `unsafe impl` as its promise that the engine is loaded first.
 #[allow(unsafe_code)]
@@ -24,13 +18,27 @@ mod entry {
     use godot::init::InitStage;
     use godot::prelude::*;
 
+    use crate::nodes::attachable::LeashAttachable;
+    use crate::runtime::{self, Hooks};
+    use crate::schedule;
+
     struct LeashExtension;
 
     #[gdextension(entry_symbol = leash_library_init)]
     unsafe impl ExtensionLibrary for LeashExtension {
+        fn on_stage_init(stage: InitStage) {
+            if stage == InitStage::Scene {
+                runtime::start(Hooks {
+                    tick: schedule::tick,
+                    frame: schedule::frame,
+                    new_attachable: || LeashAttachable::new_alloc().upcast(),
+                });
+            }
+        }
+
         fn on_stage_deinit(stage: InitStage) {
             if stage == InitStage::Scene {
-                crate::hub::shut_down();
+                runtime::shut_down();
             }
         }
     }

@@ -73,15 +73,15 @@ impl Mul<f64> for Stiffness {
 
 /// One point's equation: `own · move + onward · next move + (the same from behind) = force`.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Row {
+pub(super) struct PointEquation {
     pub own: Stiffness,
     pub onward: Stiffness,
     pub force: DVec3,
 }
 
 /// Solves a positive definite chain, and leaves each point's move in its `force`.
-pub(super) fn solve(rows: &mut [Row]) {
-    let mut behind = Row::default();
+pub(super) fn solve(rows: &mut [PointEquation]) {
+    let mut behind = PointEquation::default();
     for row in rows.iter_mut() {
         let coupling = behind.onward.columns();
         let passed_on = Stiffness::of_products(coupling, coupling.map(|column| behind.own.apply(column)));

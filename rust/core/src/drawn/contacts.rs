@@ -26,7 +26,7 @@ pub(super) struct Surface {
 
 /// The place `fraction` of the way along `segment` must keep `normal · place >= offset`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Contact {
+pub(super) struct SurfaceContact {
     pub segment: usize,
     pub fraction: f64,
     pub normal: DVec3,
@@ -35,7 +35,7 @@ pub(super) struct Contact {
     pub velocity: DVec3,
 }
 
-impl Contact {
+impl SurfaceContact {
     /// Its share of the segment's two points.
     pub fn weights(&self) -> [f64; 2] {
         [1.0 - self.fraction, self.fraction]
@@ -61,7 +61,7 @@ pub(super) struct Search<'a> {
 
 impl Search<'_> {
     /// Replaces the contents of `contacts`.
-    pub fn find(&self, surfaces: &[Surface], contacts: &mut Vec<Contact>) {
+    pub fn find(&self, surfaces: &[Surface], contacts: &mut Vec<SurfaceContact>) {
         contacts.clear();
         if surfaces.is_empty() {
             return;
@@ -81,7 +81,7 @@ impl Search<'_> {
         self.radius + self.travel
     }
 
-    fn find_on(&self, surface: &Surface, sight: f64, contacts: &mut Vec<Contact>) {
+    fn find_on(&self, surface: &Surface, sight: f64, contacts: &mut Vec<SurfaceContact>) {
         let obstacle = &surface.obstacle;
         // A rope tied to the middle of a crate passes through that crate until it is out.
         let inside =
@@ -106,7 +106,13 @@ impl Search<'_> {
         }
     }
 
-    fn contact(&self, surface: &Surface, segment: usize, fraction: f64, near: Proximity) -> Option<Contact> {
+    fn contact(
+        &self,
+        surface: &Surface,
+        segment: usize,
+        fraction: f64,
+        near: Proximity,
+    ) -> Option<SurfaceContact> {
         // A tie point may lie on the surface itself, so the clearance tapers towards it.
         let mut freedom: f64 = 1.0;
         if self.pinned[0] && segment == 0 {
@@ -119,7 +125,7 @@ impl Search<'_> {
             return None;
         }
         let place = self.points[segment].lerp(self.points[segment + 1], fraction);
-        Some(Contact {
+        Some(SurfaceContact {
             segment,
             fraction,
             normal: near.normal,

@@ -9,8 +9,8 @@
 
 use glam::DVec3;
 
-use super::chain::{self, Row, Stiffness};
-use super::contacts::Contact;
+use super::chain::{self, PointEquation, Stiffness};
+use super::contacts::SurfaceContact;
 use crate::solid::Obstacle;
 
 /// Stretches a link by about 10 µm under the weight of 18 points at 60 Hz.
@@ -39,26 +39,26 @@ const MAX_TURN: f64 = 0.6;
 /// Working memory, shared by all ropes so that a steady tick allocates nothing.
 #[derive(Debug, Default)]
 pub struct Scratch {
-    pub(super) contacts: Vec<Contact>,
+    pub(super) contacts: Vec<SurfaceContact>,
     /// Where each point would go if nothing held it.
     pub(super) unbound: Vec<DVec3>,
     /// Where each point was when the step began.
     pub(super) start: Vec<DVec3>,
     pub(super) found: Vec<Obstacle>,
-    grips: Vec<Grip>,
-    links: Vec<Link>,
-    rows: Vec<Row>,
+    grips: Vec<SurfaceGrip>,
+    links: Vec<SegmentSpring>,
+    rows: Vec<PointEquation>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Link {
+struct SegmentSpring {
     heading: DVec3,
     length: f64,
     stiffness: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Grip {
+struct SurfaceGrip {
     /// Where the contact's place ends up if it does not slip.
     anchor: DVec3,
     /// The most friction it can give.
@@ -106,7 +106,7 @@ impl Relaxation<'_> {
             let [behind, ahead] = contact.weights();
             let pressure =
                 self.pressures[contact.segment] * behind + self.pressures[contact.segment + 1] * ahead;
-            scratch.grips.push(Grip {
+            scratch.grips.push(SurfaceGrip {
                 anchor: contact.place(&scratch.start) + contact.velocity * self.dt,
                 limit: FRICTION * pressure.min(GRIP_LIMIT) * self.dt * self.dt,
                 touching: contact.gap(self.points) < if pressure > 0.0 { CLINGING_GAP } else { 0.0 },
@@ -122,7 +122,7 @@ impl Relaxation<'_> {
             let (heading, length) = (pair[1] - pair[0]).normalize_and_length();
             let gives = *tension < -limit / 2.0 && (self.link_length - length) * LINK_STIFFNESS > limit;
             let stiffness = if gives { limit / (self.link_length - length) } else { LINK_STIFFNESS };
-            Link { heading, length, stiffness }
+            SegmentSpring { heading, length, stiffness }
         });
         scratch.links.extend(links);
         let tolerance = LENGTH_TOLERANCE * self.link_length;
@@ -140,12 +140,12 @@ impl Relaxation<'_> {
     fn assemble(&self, scratch: &mut Scratch) {
         let rows = &mut scratch.rows;
         rows.clear();
-        rows.extend(self.points.iter().zip(&scratch.unbound).map(|(point, unbound)| Row {
+        rows.extend(self.points.iter().zip(&scratch.unbound).map(|(point, unbound)| PointEquation {
             own: Stiffness::uniform(1.0),
             onward: Stiffness::default(),
             force: unbound - point,
         }));
-        for (index, (&Link { heading, length, stiffness }, tension)) in
+        for (index, (&SegmentSpring { heading, length, stiffness }, tension)) in
             scratch.links.iter().zip(&*self.tensions).enumerate()
         {
             let sideways = (tension.abs() / length.max(self.link_length)).min(LINK_STIFFNESS);
@@ -176,7 +176,7 @@ impl Relaxation<'_> {
         }
         chain::solve(&mut rows[free]);
         let mut sharpest: f64 = 0.0;
-        for ((pair, &Link { heading, length, stiffness }), tension) in
+        for ((pair, &SegmentSpring { heading, length, stiffness }), tension) in
             rows.windows(2).zip(&scratch.links).zip(&mut *self.tensions)
         {
             let change = pair[1].force - pair[0].force;
@@ -209,7 +209,13 @@ impl Relaxation<'_> {
 
 /// A spring that acts with `force` on the sum of two neighbouring points, each with its weight.
 #[inline(always)]
-fn add_spring(rows: &mut [Row], index: usize, weights: [f64; 2], stiffness: Stiffness, force: DVec3) {
+fn add_spring(
+    rows: &mut [PointEquation],
+    index: usize,
+    weights: [f64; 2],
+    stiffness: Stiffness,
+    force: DVec3,
+) {
     for (row, weight) in rows[index..index + 2].iter_mut().zip(weights) {
         row.own = row.own + stiffness * (weight * weight);
         row.force += force * weight;

@@ -30,7 +30,7 @@ impl Route {
         length_of(&self.corners)
     }
 
-    /// Rope to spare, in m.
+    /// RopeState to spare, in m.
     pub fn slack(&self) -> f64 {
         if self.taut && !self.dangles() { 0.0 } else { (self.length - self.span()).max(0.0) }
     }

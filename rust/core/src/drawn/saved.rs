@@ -1,7 +1,6 @@
 //! A simulated rope's shape as plain data, for a save file.
 
 use glam::DVec3;
-use serde::{Deserialize, Serialize};
 
 use super::Look;
 use super::strand::Strand;
@@ -10,7 +9,7 @@ use super::strand::Strand;
 const LARGEST: f64 = 1e9;
 
 /// The rope from one end or guide to the next, in world space.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct SavedStrand {
     pub points: Vec<DVec3>,
     /// In m/s, one for each point.

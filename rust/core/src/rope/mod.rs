@@ -32,7 +32,7 @@ const SLACK_DELAY: f64 = 0.1;
 const PLAIN_SLACK: f64 = 0.25;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Rope {
+pub struct RopeState {
     pub settings: Settings,
     pub winch: Option<Winch>,
     /// The length (m) down to which a rope that started too long takes up its slack.
@@ -63,7 +63,7 @@ pub(crate) struct History {
     pub load: LoadWindow,
 }
 
-impl Rope {
+impl RopeState {
     pub fn new(settings: Settings) -> Self {
         Self { settings, ..Self::default() }
     }
@@ -78,10 +78,10 @@ impl Rope {
         self.winch = Some(Winch { target: length, speed, ..started });
     }
 
-    /// Makes the rope at least `span` long, to take up slack until it is `length` again.
-    pub fn reach(&mut self, span: f64, length: f64) {
-        self.settings.max_length = span.max(length);
-        self.take_up_to = (span > length).then_some(length);
+    /// Makes the rope at least `path_length` long, to take up slack until it is `length` again.
+    pub fn reach(&mut self, path_length: f64, length: f64) {
+        self.settings.max_length = path_length.max(length);
+        self.take_up_to = (path_length > length).then_some(length);
     }
 
     /// Forgets past ticks: after a teleport, a change of ends, or a time without pulling.
@@ -90,19 +90,29 @@ impl Rope {
     }
 
     /// For a rope that no longer pulls. Returns whether it was taut.
-    pub fn go_limp(&mut self) -> bool {
+    pub fn stop_pulling(&mut self) -> bool {
         self.forget_motion();
         self.tension = 0.0;
         std::mem::take(&mut self.taut)
     }
 
+    /// Makes the next tick take the present length as given, not as a steady change to follow.
+    pub fn forget_length(&mut self) {
+        self.history.length = None;
+    }
+
+    /// Takes the settings and readings of `other`, and keeps its own memory of past ticks.
+    pub fn revert_to(&mut self, other: &Self) {
+        *self = Self { history: self.history, ..*other };
+    }
+
     /// Starts the wait before sleep again.
-    pub fn stir(&mut self) {
+    pub fn wake(&mut self) {
         self.history.still_time = 0.0;
     }
 
     /// Shortens a ratchet, or a rope that started too long, to the path's present length.
-    pub(crate) fn take_up_slack(&mut self, span: f64, rounding: f64) {
+    pub(crate) fn take_up_slack(&mut self, path_length: f64, rounding: f64) {
         let settings = &mut self.settings;
         let paying_out = self.winch.is_some_and(|winch| winch.target > settings.max_length);
         let shortest = match (settings.mode, self.take_up_to) {
@@ -110,8 +120,8 @@ impl Rope {
             (Mode::Rope, Some(length)) => length,
             _ => return,
         };
-        if span + self.slid < settings.max_length - RATCHET_PLAY - rounding {
-            settings.max_length = span.max(shortest).min(settings.max_length);
+        if path_length + self.slid < settings.max_length - RATCHET_PLAY - rounding {
+            settings.max_length = path_length.max(shortest).min(settings.max_length);
         }
         self.take_up_to = self.take_up_to.filter(|&length| length < settings.max_length);
     }

@@ -39,7 +39,7 @@ pub struct Winch {
 
 impl Winch {
     /// Where it stops: never below `min_length`, unless the rope is shorter already.
-    pub(crate) fn goal(&self, settings: &Settings) -> f64 {
+    pub fn goal(&self, settings: &Settings) -> f64 {
         self.target.max(settings.min_length.min(settings.max_length))
     }
 

@@ -10,8 +10,6 @@ const FLAT: f64 = 1e-4;
 /// A crease that a rope can bend round.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Edge {
-    /// Unique within its solid.
-    pub index: usize,
     pub start: DVec3,
     pub end: DVec3,
     /// Unit directions, square to the edge, into the faces that meet at it. The solid lies in the
@@ -22,7 +20,7 @@ pub struct Edge {
 impl Edge {
     /// The edge shared by triangles whose third corners are `tips`, if they leave more than half
     /// a turn open. Winding plays no part, so rooms, sheets and untidy meshes all work.
-    pub(super) fn between(index: usize, start: DVec3, end: DVec3, tips: &[DVec3]) -> Option<Self> {
+    pub(super) fn between(start: DVec3, end: DVec3, tips: &[DVec3]) -> Option<Self> {
         let along = (end - start).try_normalize()?;
         let faces = || tips.iter().map(|tip| square_to(along, *tip - start));
         let turn = |from: DVec3, to: DVec3| {
@@ -31,7 +29,7 @@ impl Edge {
         };
         faces().find_map(|face| {
             let next = faces().min_by(|a, b| turn(face, *a).total_cmp(&turn(face, *b)))?;
-            (turn(face, next) > PI + FLAT).then_some(Self { index, start, end, faces: [face, next] })
+            (turn(face, next) > PI + FLAT).then_some(Self { start, end, faces: [face, next] })
         })
     }
 
@@ -54,7 +52,7 @@ impl Edge {
         let end = transform.transform_point3(self.end);
         let along = (end - start).normalize_or_zero();
         let faces = self.faces.map(|face| square_to(along, transform.transform_vector3(face)));
-        Self { index: self.index, start, end, faces }
+        Self { start, end, faces }
     }
 }
 

@@ -51,7 +51,7 @@ impl HeightMap {
 
     pub fn edges_in(&self, region: &Bounds, mut visit: impl FnMut(&Edge)) {
         for cell in self.cells_in(region) {
-            for (kind, offsets) in EDGES.iter().enumerate() {
+            for offsets in &EDGES {
                 let [Some(start), Some(end), left, right] = offsets.map(|o| self.corner(cell + o)) else {
                     continue;
                 };
@@ -59,8 +59,7 @@ impl HeightMap {
                     continue;
                 };
                 if Bounds::at(start).including(end).overlaps(region) {
-                    let index = self.index(cell) * EDGES.len() + kind;
-                    Edge::between(index, start, end, &[left, right]).inspect(&mut visit);
+                    Edge::between(start, end, &[left, right]).inspect(&mut visit);
                 }
             }
         }

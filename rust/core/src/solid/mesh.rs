@@ -104,7 +104,7 @@ impl Mesh {
         for shared in sides.chunk_by(|a, b| a.0 == b.0) {
             let [start, end, _] = shared[0].1;
             let tips: Vec<_> = shared.iter().map(|(_, corners)| corners[2]).collect();
-            edges.extend(Edge::between(edges.len(), start, end, &tips));
+            edges.extend(Edge::between(start, end, &tips));
         }
         edges
     }

@@ -31,10 +31,10 @@ pub struct Proximity {
 
 /// One collision shape in its own space. Axes and sizes mean what they do in Godot.
 #[derive(Debug)]
-pub struct Solid(Shape);
+pub struct Solid(Geometry);
 
 #[derive(Debug)]
-enum Shape {
+enum Geometry {
     /// The facets are built when a rope first needs corners to bend round.
     Primitive(Primitive, OnceCell<Mesh>),
     Hull(Mesh),
@@ -72,70 +72,70 @@ impl Solid {
 
     /// `None` when the points span no surface.
     pub fn convex_hull(points: &[DVec3]) -> Option<Self> {
-        Mesh::hull_of(points).map(|mesh| Self(Shape::Hull(mesh)))
+        Mesh::hull_of(points).map(|mesh| Self(Geometry::Hull(mesh)))
     }
 
     /// Three corners a triangle, clockwise from the front. `None` when no triangle has an area.
     pub fn trimesh(corners: &[DVec3], two_sided: bool) -> Option<Self> {
         let triangles = corners.chunks_exact(3).map(|c| Triangle([c[0], c[2], c[1]]));
         let mesh = Mesh::new(triangles);
-        (!mesh.is_empty()).then_some(Self(Shape::Trimesh { mesh, two_sided }))
+        (!mesh.is_empty()).then_some(Self(Geometry::Trimesh { mesh, two_sided }))
     }
 
     /// Rows of `width` heights, one unit apart and centred on the origin. NaN makes a hole.
     /// `None` unless they fill at least two rows of two.
     pub fn height_map(width: usize, heights: Vec<f32>) -> Option<Self> {
-        HeightMap::new(width, heights).map(|map| Self(Shape::HeightMap(map)))
+        HeightMap::new(width, heights).map(|map| Self(Geometry::HeightMap(map)))
     }
 
     /// Everything with `normal · x < offset`. `None` for a zero normal.
     pub fn world_boundary(normal: DVec3, offset: f64) -> Option<Self> {
         let offset = offset / normal.length();
         let normal = normal.try_normalize()?;
-        Some(Self(Shape::HalfSpace { normal, offset }))
+        Some(Self(Geometry::HalfSpace { normal, offset }))
     }
 
     fn primitive(primitive: Primitive) -> Self {
-        Self(Shape::Primitive(primitive, OnceCell::new()))
+        Self(Geometry::Primitive(primitive, OnceCell::new()))
     }
 
     pub fn is_convex(&self) -> bool {
-        !matches!(self.0, Shape::Trimesh { .. } | Shape::HeightMap(_))
+        !matches!(self.0, Geometry::Trimesh { .. } | Geometry::HeightMap(_))
     }
 
     fn bounds(&self) -> Bounds {
         match &self.0 {
-            Shape::Primitive(primitive, _) => primitive.bounds(),
-            Shape::Hull(mesh) | Shape::Trimesh { mesh, .. } => mesh.bounds(),
-            Shape::HeightMap(map) => map.bounds(),
-            Shape::HalfSpace { .. } => Bounds::EVERYWHERE,
+            Geometry::Primitive(primitive, _) => primitive.bounds(),
+            Geometry::Hull(mesh) | Geometry::Trimesh { mesh, .. } => mesh.bounds(),
+            Geometry::HeightMap(map) => map.bounds(),
+            Geometry::HalfSpace { .. } => Bounds::EVERYWHERE,
         }
     }
 
     fn facets(&self) -> Option<&Mesh> {
         match &self.0 {
-            Shape::Primitive(primitive, mesh) => Some(mesh.get_or_init(|| primitive.facets())),
-            Shape::Hull(mesh) | Shape::Trimesh { mesh, .. } => Some(mesh),
-            Shape::HeightMap(_) | Shape::HalfSpace { .. } => None,
+            Geometry::Primitive(primitive, mesh) => Some(mesh.get_or_init(|| primitive.facets())),
+            Geometry::Hull(mesh) | Geometry::Trimesh { mesh, .. } => Some(mesh),
+            Geometry::HeightMap(_) | Geometry::HalfSpace { .. } => None,
         }
     }
 
     /// May be `None` when the point is farther out than `reach`.
     fn proximity(&self, point: DVec3, reach: f64) -> Option<Proximity> {
         match &self.0 {
-            Shape::Primitive(primitive, _) => Some(primitive.proximity(point)),
-            Shape::Hull(mesh) => {
+            Geometry::Primitive(primitive, _) => Some(primitive.proximity(point)),
+            Geometry::Hull(mesh) => {
                 let plane = mesh.outermost_plane(point)?;
                 if plane.distance <= 0.0 || plane.distance > reach {
                     return Some(plane);
                 }
                 self.nearest_triangle(point, reach, true)
             }
-            Shape::Trimesh { two_sided, .. } => self.nearest_triangle(point, reach, *two_sided),
-            Shape::HeightMap(map) => {
+            Geometry::Trimesh { two_sided, .. } => self.nearest_triangle(point, reach, *two_sided),
+            Geometry::HeightMap(map) => {
                 self.nearest_triangle(point, reach, false).or_else(|| map.depth_under_surface(point))
             }
-            Shape::HalfSpace { normal, offset } => {
+            Geometry::HalfSpace { normal, offset } => {
                 Some(Proximity { normal: *normal, distance: normal.dot(point) - offset })
             }
         }
@@ -155,7 +155,7 @@ impl Solid {
     }
 
     fn triangles_in(&self, region: &Bounds, visit: impl FnMut(&Triangle)) {
-        if let Shape::HeightMap(map) = &self.0 {
+        if let Geometry::HeightMap(map) = &self.0 {
             map.triangles_in(region, visit);
         } else if let Some(mesh) = self.facets() {
             mesh.triangles_in(region, visit);
@@ -163,7 +163,7 @@ impl Solid {
     }
 
     fn edges_in(&self, region: &Bounds, visit: impl FnMut(&Edge)) {
-        if let Shape::HeightMap(map) = &self.0 {
+        if let Geometry::HeightMap(map) = &self.0 {
             map.edges_in(region, visit);
         } else if let Some(mesh) = self.facets() {
             mesh.edges_in(region, visit);
@@ -173,13 +173,13 @@ impl Solid {
     /// Terrain is taken to have one, since finding out could cost more than it saves.
     fn has_edge_in(&self, region: &Bounds) -> bool {
         match &self.0 {
-            Shape::HeightMap(map) => map.bounds().overlaps(region),
+            Geometry::HeightMap(map) => map.bounds().overlaps(region),
             _ => self.facets().is_some_and(|mesh| mesh.has_edge_in(region)),
         }
     }
 
     fn cast(&self, from: DVec3, to: DVec3) -> Option<f64> {
-        if let Shape::HalfSpace { normal, offset } = self.0 {
+        if let Geometry::HalfSpace { normal, offset } = self.0 {
             let (start, end) = (normal.dot(from) - offset, normal.dot(to) - offset);
             return (start * end < 0.0).then(|| start / (start - end));
         }

@@ -86,15 +86,9 @@ impl Obstacle {
         self.measure(point, reach, Solid::proximity)
     }
 
-    /// As [`Self::proximity`], but to the facets that [`Self::edges_in`] and [`Self::cast`] see.
+    /// As [`Self::proximity`], but to the facets that [`Self::local_edges_in`] and [`Self::cast`] see.
     pub fn facet_proximity(&self, point: DVec3, reach: f64) -> Option<Proximity> {
         self.measure(point, reach, Solid::facet_proximity)
-    }
-
-    /// Where a sphere that overlaps this obstacle has to go so as only to touch it.
-    pub fn push_sphere_out(&self, centre: DVec3, radius: f64) -> Option<DVec3> {
-        let near = self.proximity(centre, radius)?;
-        Some(centre + near.normal * (radius - near.distance))
     }
 
     /// The share of the way from `from` to `to` at which it first crosses the surface, in or out.
@@ -105,18 +99,12 @@ impl Obstacle {
         self.solid.cast(self.inverse.transform_point3(from), self.inverse.transform_point3(to))
     }
 
-    /// Visits the edges that may reach into the region. Round shapes have facets, just outside them.
-    pub fn edges_in(&self, region: &Bounds, mut visit: impl FnMut(Edge)) {
-        self.local_edges_in(&region.transformed(&self.inverse), |edge| {
-            visit(edge.transformed(&self.transform));
-        });
-    }
-
     pub fn has_edge_in(&self, region: &Bounds) -> bool {
         self.solid.has_edge_in(&region.transformed(&self.inverse))
     }
 
-    /// As [`Self::edges_in`], with the region and the edges in the solid's own space.
+    /// Visits the edges that may reach into the region, all in the solid's own space. Round shapes
+    /// have facets, just outside them.
     pub fn local_edges_in(&self, region: &Bounds, visit: impl FnMut(&Edge)) {
         self.solid.edges_in(region, visit);
     }

@@ -25,56 +25,58 @@ const LEAST_GIVE: f64 = 0.1;
 
 impl Group<'_> {
     /// Direction and distance from corner `index` to the next along the rope, as the tick starts.
-    pub(super) fn rope_from(&self, link: usize, index: usize) -> (DVec3, f64) {
-        let knots = self.knots(link);
+    pub(super) fn rope_from(&self, rope: usize, index: usize) -> (DVec3, f64) {
+        let stations = self.stations(rope);
         let neighbour = if index == 0 { 1 } else { index - 1 };
-        let pull = -gradient(knots.len(), index, |knot| knots[knot].from);
-        (pull.normalize_or_zero(), knots[index].from.distance(knots[neighbour].from))
+        let pull = -gradient(stations.len(), index, |station| stations[station].from);
+        (pull.normalize_or_zero(), stations[index].from.distance(stations[neighbour].from))
     }
 
     /// The body that a walker stands on, if the rope joins those two and nothing else. The walker's
     /// feet push that body back as hard as the rope pulls it, so the rope must not move it.
-    pub(super) fn own_ground(&mut self, link: usize) -> Option<usize> {
-        let (_, walker) = self.corners_with_role(link, Role::Walker).next()?;
-        let mut others = self.knots(link).iter().filter(|knot| knot.body != Some(walker));
-        let ground = others.next().filter(|knot| knot.role != Role::Anchor)?.body?;
-        let settings = &self.scene.links[link].rope.settings;
+    pub(super) fn own_ground(&mut self, rope: usize) -> Option<usize> {
+        let (_, grounded) = self.corners_with_role(rope, Role::Grounded).next()?;
+        let mut others = self.stations(rope).iter().filter(|station| station.body != Some(grounded));
+        let ground = others.next().filter(|station| station.role != Role::Anchor)?.body?;
+        let settings = &self.data.ropes[rope].state.settings;
         let may_pull =
-            settings.mode == Mode::Rod || self.predicted_span(link) > settings.max_length - GROUND_REACH;
-        let down = -self.scene.bodies[walker].character.up * GROUND_REACH;
-        (others.all(|knot| knot.body == Some(ground)) && may_pull && self.sweeper.meets(walker, down, ground))
-            .then_some(ground)
+            settings.mode == Mode::Rod || self.predicted_length(rope) > settings.max_length - GROUND_REACH;
+        let down = -self.data.bodies[grounded].character.up * GROUND_REACH;
+        (others.all(|station| station.body == Some(ground))
+            && may_pull
+            && self.sweeper.meets(grounded, down, ground))
+        .then_some(ground)
     }
 
     /// The tension (N) at which the weakest walker on the rope gives way.
-    pub(super) fn grip(&self, link: usize) -> f64 {
-        let grips = self.corners_with_role(link, Role::Walker).map(|(index, body)| {
-            let body = &self.scene.bodies[body];
-            let lifts = self.rope_from(link, index).0.dot(body.character.up) > LIFTING_SLOPE;
+    pub(super) fn pull_limit(&self, rope: usize) -> f64 {
+        let limits = self.corners_with_role(rope, Role::Grounded).map(|(index, body)| {
+            let body = &self.data.bodies[body];
+            let lifts = self.rope_from(rope, index).0.dot(body.character.up) > LIFTING_SLOPE;
             body.character.pull_strength.max(if lifts { body.mass * body.gravity.length() } else { 0.0 })
         });
-        grips.fold(f64::INFINITY, f64::min)
+        limits.fold(f64::INFINITY, f64::min)
     }
 
     /// Lifts the bound of each rope whose walker should give way but cannot. Returns whether any.
     pub(super) fn brace_blocked_walkers(&mut self) -> bool {
         let mut braced = false;
-        for &link in self.links {
-            if self.work.plans[link].walker_gives_way() && !self.any_walker_can_give(link) {
-                self.work.plans[link].grip = f64::INFINITY;
+        for &rope in self.ropes {
+            if self.work.plans[rope].walker_gives_way() && !self.any_walker_can_give(rope) {
+                self.work.plans[rope].pull_limit = f64::INFINITY;
                 braced = true;
             }
         }
         braced
     }
 
-    fn any_walker_can_give(&mut self, link: usize) -> bool {
-        let plan = self.work.plans[link];
-        let needed = (plan.span_after - plan.span_before).abs().max(WALL_REACH);
-        for index in 0..self.knots(link).len() {
-            let knot = self.knots(link)[index];
-            let Some(body) = knot.body.filter(|_| knot.role == Role::Walker) else { continue };
-            let pull = self.rope_from(link, index).0 * (plan.pulls[0] + plan.pulls[1]).signum();
+    fn any_walker_can_give(&mut self, rope: usize) -> bool {
+        let plan = self.work.plans[rope];
+        let needed = (plan.path_after - plan.path_before).abs().max(WALL_REACH);
+        for index in 0..self.stations(rope).len() {
+            let station = self.stations(rope)[index];
+            let Some(body) = station.body.filter(|_| station.role == Role::Grounded) else { continue };
+            let pull = self.rope_from(rope, index).0 * (plan.pulls[0] + plan.pulls[1]).signum();
             let reached = self.slide(body, DVec3::ZERO, pull * needed).0;
             if reached.dot(pull) >= LEAST_GIVE * needed {
                 return true;
@@ -86,16 +88,17 @@ impl Group<'_> {
     /// Replaces the velocity that a script gave a character on a taut rope by its momentum plus as
     /// much effort as its strength allows.
     pub(super) fn restrain_efforts(&mut self) {
-        for &link in self.links {
-            if !self.work.plans[link].roles.weight || !self.is_engaged(link) {
+        for &rope in self.ropes {
+            if !self.work.plans[rope].roles.airborne || !self.is_engaged(rope) {
                 continue;
             }
-            for index in 0..self.knots(link).len() {
-                let knot = self.knots(link)[index];
-                if let Some(body) =
-                    knot.body.filter(|&body| knot.role == Role::Weight && !self.work.motions[body].restrained)
+            for index in 0..self.stations(rope).len() {
+                let station = self.stations(rope)[index];
+                if let Some(body) = station
+                    .body
+                    .filter(|&body| station.role == Role::Airborne && !self.work.motions[body].restrained)
                 {
-                    let excess = self.excess_effort(link, index, body);
+                    let excess = self.excess_effort(rope, index, body);
                     let motion = &mut self.work.motions[body];
                     motion.free.linear -= excess;
                     (motion.start, motion.next, motion.restrained) = (motion.free, motion.free, true);
@@ -105,8 +108,8 @@ impl Group<'_> {
     }
 
     /// The velocity that the script added this tick beyond gravity and the character's strength.
-    fn excess_effort(&mut self, link: usize, index: usize, number: usize) -> DVec3 {
-        let body = &self.scene.bodies[number];
+    fn excess_effort(&mut self, rope: usize, index: usize, number: usize) -> DVec3 {
+        let body = &self.data.bodies[number];
         let Some(momentum) = body.memory.velocity else { return DVec3::ZERO };
         let up = (-body.gravity).normalize_or(body.character.up);
         let gravity = body.gravity.length().max(EARTH_GRAVITY);
@@ -120,19 +123,19 @@ impl Group<'_> {
         let mut effort = added.clamp_length_max(body.character.pull_strength / body.mass * self.dt);
 
         // Straining away from a high anchor would hold it aloft: lift = effort · tan(elevation).
-        let (rope, span) = self.rope_from(link, index);
-        let (outward, level) = (-rope.reject_from_normalized(up)).normalize_and_length();
-        let surplus = effort.dot(outward) - MOST_LIFT * gravity * self.dt * level / rope.dot(up).max(1e-9);
-        if surplus > 1e-4 && self.floor_is_in_reach(number, rope, span) {
+        let (along, span) = self.rope_from(rope, index);
+        let (outward, level) = (-along.reject_from_normalized(up)).normalize_and_length();
+        let surplus = effort.dot(outward) - MOST_LIFT * gravity * self.dt * level / along.dot(up).max(1e-9);
+        if surplus > 1e-4 && self.floor_is_in_reach(number, along, span) {
             effort -= outward * surplus;
         }
         added - effort
     }
 
     /// Whether the character could stand on the floor below it without lengthening its rope.
-    fn floor_is_in_reach(&mut self, body: usize, rope: DVec3, span: f64) -> bool {
-        let up = self.scene.bodies[body].character.up;
-        let drop = span * (1.0 - rope.dot(up));
+    fn floor_is_in_reach(&mut self, body: usize, along: DVec3, span: f64) -> bool {
+        let up = self.data.bodies[body].character.up;
+        let drop = span * (1.0 - along.dot(up));
         drop > WALL_REACH
             && self
                 .sweeper
@@ -142,7 +145,7 @@ impl Group<'_> {
 
     /// The wall that a hanging character is pressed against, as a contact without friction.
     pub(super) fn wall_contact(&mut self, index: usize) -> Option<Contact> {
-        let (body, motion) = (&mut self.scene.bodies[index], &self.work.motions[index]);
+        let (body, motion) = (&mut self.data.bodies[index], &self.work.motions[index]);
         if body.kind != Kind::Character || motion.standing {
             return None;
         }
@@ -155,34 +158,34 @@ impl Group<'_> {
 
     /// What a rope that holds a character in the air reports, when the solver pulled with `pull`.
     /// The jerk of a catch is left out: it comes from the script's velocity, not from a mass.
-    pub(super) fn hanging_tension(&mut self, link: usize, pull: f64) -> f64 {
-        let Some((index, number)) = self.corners_with_role(link, Role::Weight).next() else { return pull };
-        let knots = self.knots(link);
-        let (body, motion) = (&self.scene.bodies[number], &self.work.motions[number]);
-        let is_end = index == 0 || index + 1 == knots.len();
-        let loaded_ropes = self.links.iter().filter(|&&other| {
-            (other == link || self.work.plans[other].is_loaded())
-                && self.knots(other).iter().any(|knot| knot.driven().is_some())
+    pub(super) fn hanging_tension(&mut self, rope: usize, pull: f64) -> f64 {
+        let Some((index, number)) = self.corners_with_role(rope, Role::Airborne).next() else { return pull };
+        let stations = self.stations(rope);
+        let (body, motion) = (&self.data.bodies[number], &self.work.motions[number]);
+        let is_end = index == 0 || index + 1 == stations.len();
+        let loaded_ropes = self.ropes.iter().filter(|&&other| {
+            (other == rope || self.work.plans[other].is_loaded())
+                && self.stations(other).iter().any(|station| station.driven().is_some())
         });
         let alone = is_end
-            && self.corners_with_role(link, Role::Weight).count() == 1
+            && self.corners_with_role(rope, Role::Airborne).count() == 1
             && loaded_ropes.take(2).count() == 1;
-        if pull == 0.0 || self.work.plans[link].walker_gives_way() {
+        if pull == 0.0 || self.work.plans[rope].walker_gives_way() {
             return pull;
         } else if !alone {
-            let caught = self.scene.links[link].rope.history.loaded_ticks >= CATCH_TICKS;
+            let caught = self.data.ropes[rope].state.history.loaded_ticks >= CATCH_TICKS;
             return if caught { pull } else { pull.min(body.mass * body.gravity.length()) };
         }
-        let (rope, span) = self.rope_from(link, index);
-        let pivot = &knots[if index == 0 { 1 } else { index - 1 }];
+        let (along, span) = self.rope_from(rope, index);
+        let pivot = &stations[if index == 0 { 1 } else { index - 1 }];
         let velocity = 0.5 * (motion.start.linear - body.gravity * self.dt + motion.next.linear)
             - pivot.travel / self.dt;
-        let weight = -body.mass * body.gravity.dot(rope);
+        let weight = -body.mass * body.gravity.dot(along);
         let mut whirl =
-            body.mass * (velocity - rope * velocity.dot(rope)).length_squared() / span.max(WALL_REACH);
+            body.mass * (velocity - along * velocity.dot(along)).length_squared() / span.max(WALL_REACH);
         // Over a floor in reach, its speed is a run and a jump: effort, not a swing.
         let strength = body.character.pull_strength;
-        if whirl > strength && self.floor_is_in_reach(number, rope, span) {
+        if whirl > strength && self.floor_is_in_reach(number, along, span) {
             whirl = strength;
         }
         if pull > 0.0 { (weight + whirl).max(0.0) } else { (weight + whirl).min(0.0) }

@@ -3,7 +3,7 @@
 //! Each row asks for `(span₁ - span)/dt = γ λ` within its bounds, where `span₁` is the path's
 //! length after the tick and `λ = tension · dt`. `C₀` and `C₁` are the overshoots before and after.
 
-use super::plan::{Class, Plan};
+use super::plan::{Plan, Stage};
 use crate::rope::{Mode, Settings};
 
 /// An inextensible row's `γ`, times the group's mass. It stretches 3 µm under one g at 60 Hz: just
@@ -53,15 +53,15 @@ pub(super) fn rigid_compliance(group_mass: f64) -> f64 {
 }
 
 pub(super) fn rows(settings: &Settings, plan: &mut Plan, load: Load) -> [RowLaw; 2] {
-    let mut rows = if settings.inextensible || plan.class == Class::Weights {
+    let mut rows = if settings.inextensible || plan.stage == Stage::Weights {
         inextensible(settings, plan, load)
     } else {
         elastic(settings, plan, load)
     };
-    // Both rows together stay within a walker's grip; the passes settle how they divide it.
-    let (first, second) = if plan.held_span.is_some() { (1, 0) } else { (0, 1) };
-    rows[first].most = rows[first].most.min(plan.grip);
-    rows[second].most = rows[second].most.min((plan.grip - plan.pulls[first].abs()).max(0.0));
+    // Both rows together stay within a walker's pull limit; the passes settle how they divide it.
+    let (first, second) = if plan.held_length.is_some() { (1, 0) } else { (0, 1) };
+    rows[first].most = rows[first].most.min(plan.pull_limit);
+    rows[second].most = rows[second].most.min((plan.pull_limit - plan.pulls[first].abs()).max(0.0));
     if settings.mode == Mode::Rod {
         rows.iter_mut().for_each(|row| row.least = -row.most);
     }
@@ -72,7 +72,7 @@ pub(super) fn rows(settings: &Settings, plan: &mut Plan, load: Load) -> [RowLaw;
 /// Damper: `T = c (C₁ - max(C₀, 0))/dt`.
 fn elastic(settings: &Settings, plan: &Plan, Load { dt, mass, crowded_mobility, .. }: Load) -> [RowLaw; 2] {
     let length = settings.max_length + plan.reel;
-    let overshoot = plan.span_before - length;
+    let overshoot = plan.path_before - length;
     let stretched = overshoot > 0.0 || settings.mode == Mode::Rod;
     let mut stiffness = settings.stiffness;
     if stretched && settings.strength().is_infinite() {
@@ -87,7 +87,7 @@ fn elastic(settings: &Settings, plan: &Plan, Load { dt, mass, crowded_mobility, 
     };
     [
         row(length - overshoot * (1.0 - implicit) / implicit, stiffness * implicit * dt * dt),
-        row(if stretched { plan.span_before } else { length }, settings.damping * dt),
+        row(if stretched { plan.path_before } else { length }, settings.damping * dt),
     ]
 }
 
@@ -97,29 +97,29 @@ fn inextensible(
     plan: &mut Plan,
     Load { dt, mass, separation, .. }: Load,
 ) -> [RowLaw; 2] {
-    let error = plan.span_before - settings.max_length - plan.followed;
+    let error = plan.path_before - settings.max_length - plan.followed;
     let error = if settings.mode == Mode::Rod { error } else { error.max(0.0) };
     // A character's error is closed by position, later, so that it adds no speed.
-    let share = if plan.class == Class::Weights { 0.0 } else { RECOVERY_SHARE };
+    let share = if plan.stage == Stage::Weights { 0.0 } else { RECOVERY_SHARE };
     let recovered = (share * error).clamp(-RECOVERY_SPEED * dt, RECOVERY_SPEED * dt);
     let span = settings.max_length + error - recovered;
     let compliance = rigid_compliance(mass).max(recovered.abs() / (RECOVERY_ACCELERATION * mass * dt * dt));
     let most = mass * (GREATEST_ACCELERATION + 2.0 * separation / dt);
     let hold = RowLaw { span, compliance, least: 0.0, most };
     let reel = RowLaw { span: span + plan.reel, ..hold };
-    if plan.held_span.is_none() {
+    if plan.held_length.is_none() {
         return [reel, RowLaw { most: 0.0, ..hold }];
     }
-    plan.held_span = Some(span);
+    plan.held_length = Some(span);
     plan.reel_limit = plan.reel_limit.min(RECOVERY_ACCELERATION * mass);
     [hold, RowLaw { most: plan.reel_limit, ..reel }]
 }
 
 /// The change of length that the winch managed.
 pub(super) fn achieved_reel(plan: &Plan) -> f64 {
-    match plan.held_span {
+    match plan.held_length {
         Some(held) if plan.pulls[1] >= plan.reel_limit * (1.0 - 1e-6) => {
-            (plan.span_after - held).clamp(plan.reel, 0.0)
+            (plan.path_after - held).clamp(plan.reel, 0.0)
         }
         _ => plan.reel,
     }
@@ -135,14 +135,14 @@ pub(super) fn overshoot_at(settings: &Settings, tension: f64, before: f64, dt: f
 }
 
 /// The tension (N) that an inextensible rope's leftover overshoot stands for in the break test.
-/// A walker's give counts too: its grip caps the real tension, so one that was teleported would
+/// A walker's give counts too: its pull limit caps the real tension, so one that was teleported would
 /// otherwise be thrown back to its load.
 pub(super) fn strain(settings: &Settings, plan: &Plan) -> f64 {
-    let overshoot = plan.span_after - settings.max_length;
-    if plan.class == Class::Weights || (settings.inextensible && plan.class == Class::Forces) {
+    let overshoot = plan.path_after - settings.max_length;
+    if plan.stage == Stage::Weights || (settings.inextensible && plan.stage == Stage::Forces) {
         STRAIN_STIFFNESS * overshoot
     } else if plan.walker_gives_way() {
-        STRAIN_STIFFNESS * (overshoot - plan.grip / settings.stiffness.max(f64::MIN_POSITIVE))
+        STRAIN_STIFFNESS * (overshoot - plan.pull_limit / settings.stiffness.max(f64::MIN_POSITIVE))
     } else {
         0.0
     }
@@ -150,6 +150,6 @@ pub(super) fn strain(settings: &Settings, plan: &Plan) -> f64 {
 
 /// Whether the rope is too short for its span, and pulls far harder than any weight explains.
 pub(super) fn is_strained(settings: &Settings, plan: &Plan, group_mass: f64) -> bool {
-    plan.span_before - settings.max_length > STRAINED_OVERSHOOT
+    plan.path_before - settings.max_length > STRAINED_OVERSHOOT
         && plan.peak > 0.5 * RECOVERY_ACCELERATION * group_mass
 }

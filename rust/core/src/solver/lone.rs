@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::Group;
 use super::forces::SETTLED_CURVE;
 use super::law::{self, Load, RowLaw};
-use super::plan::{Class, Knot, Role};
+use super::plan::{Role, Stage, StationMotion};
 use super::predict::response;
 use super::rows::RESOLVED_STIFFNESS;
 use super::system::Twist;
@@ -17,55 +17,55 @@ const MOST_PASSES: usize = 5;
 impl Group<'_> {
     /// Does what [`Self::solve_forces`] does, or nothing. Returns whether the case was its own.
     pub(super) fn solve_lone_rope(&mut self) -> bool {
-        let &[link] = self.links else { return false };
-        let (&[a, b], mut plan) = (self.knots(link), self.work.plans[link]) else { return false };
-        let simple = |knot: &Knot| match (knot.role, knot.body) {
-            (Role::Dynamic, Some(body)) => self.scene.bodies[body].contacts.is_empty(),
+        let &[rope] = self.ropes else { return false };
+        let (&[a, b], mut plan) = (self.stations(rope), self.work.plans[rope]) else { return false };
+        let simple = |station: &StationMotion| match (station.role, station.body) {
+            (Role::Dynamic, Some(body)) => self.data.bodies[body].contacts.is_empty(),
             (role, _) => role == Role::Anchor,
         };
-        if plan.class != Class::Forces
+        if plan.stage != Stage::Forces
             || a.body == b.body
             || !simple(&a)
             || !simple(&b)
-            || !self.is_engaged(link)
+            || !self.is_engaged(rope)
         {
             return false;
         }
 
         let dt = self.dt;
         let along = (b.from - a.from).normalize_or_zero();
-        let mut ends = [(a, -along), (b, along)].map(|(knot, outward)| End::new(self, knot, outward));
+        let mut ends = [(a, -along), (b, along)].map(|(station, outward)| End::new(self, station, outward));
         let mobility = ends[0].mobility + ends[1].mobility;
         let lengthening = ends[0].free_speed + ends[1].free_speed;
         let separation =
-            ((plan.span_after - plan.span_before).abs() + plan.followed - plan.reel.min(0.0)) / dt;
+            ((plan.path_after - plan.path_before).abs() + plan.followed - plan.reel.min(0.0)) / dt;
         let load = Load { dt, mass: self.mass, separation, crowded_mobility: mobility };
-        let settings = &self.scene.links[link].rope.settings;
+        let settings = &self.data.ropes[rope].state.settings;
         let laws = law::rows(settings, &mut plan, load);
 
         // The free motion's curvature is a good first guess, since the rope acts along its length.
-        let mut curve = plan.span_after - plan.span_before - lengthening * dt;
+        let mut curve = plan.path_after - plan.path_before - lengthening * dt;
         for _ in 0..MOST_PASSES {
-            let impulses = impulses(&laws, plan.span_before + curve + lengthening * dt, mobility, dt);
+            let impulses = impulses(&laws, plan.path_before + curve + lengthening * dt, mobility, dt);
             let impulse = impulses[0] + impulses[1];
             let [end_a, end_b] = ends.each_mut().map(|end| end.pull(impulse, dt));
-            plan.span_after = end_a.distance(end_b);
+            plan.path_after = end_a.distance(end_b);
             let guess = std::mem::replace(
                 &mut curve,
-                plan.span_after - plan.span_before - (lengthening - mobility * impulse) * dt,
+                plan.path_after - plan.path_before - (lengthening - mobility * impulse) * dt,
             );
             if (curve - guess).abs() >= SETTLED_CURVE {
                 continue;
             }
             plan.peak = (plan.pulls[0] + plan.pulls[1]).max(impulse / dt);
             plan.pulls = impulses.map(|impulse| impulse / dt);
-            let sideways = (ends[0].inverse_mass + ends[1].inverse_mass) / plan.span_before;
+            let sideways = (ends[0].inverse_mass + ends[1].inverse_mass) / plan.path_before;
             let softest = sideways.max(ends[0].turning).max(ends[1].turning);
             let resolved = plan.peak * softest * dt * dt <= RESOLVED_STIFFNESS;
             if !resolved || law::is_strained(settings, &plan, self.mass) {
                 return false;
             }
-            self.work.plans[link] = plan;
+            self.work.plans[rope] = plan;
             ends.iter().for_each(|end| end.write(self, impulse / dt));
             return true;
         }
@@ -90,7 +90,7 @@ fn impulses(laws: &[RowLaw; 2], span: f64, mobility: f64, dt: f64) -> [f64; 2] {
 /// One end of the rope.
 #[derive(Default)]
 struct End {
-    knot: Knot,
+    station: StationMotion,
     /// `J`, `M⁻¹ Jᵀ`, and the body's velocity without the rope and with it.
     direction: Twist,
     response: Twist,
@@ -105,41 +105,41 @@ struct End {
 }
 
 impl End {
-    fn new(group: &Group, knot: Knot, outward: DVec3) -> Self {
-        let Some(index) = knot.driven() else {
-            return Self { knot, free_speed: outward.dot(knot.travel) / group.dt, ..Self::default() };
+    fn new(group: &Group, station: StationMotion, outward: DVec3) -> Self {
+        let Some(index) = station.driven() else {
+            return Self { station, free_speed: outward.dot(station.travel) / group.dt, ..Self::default() };
         };
-        let (body, free) = (&group.scene.bodies[index], group.work.motions[index].free);
-        let direction = Twist::at(knot.lever, outward);
+        let (body, free) = (&group.data.bodies[index], group.work.motions[index].free);
+        let direction = Twist::at(station.lever, outward);
         let response = response(body, direction);
         let inertia = &body.rigid.inverse_inertia;
-        let turning = knot.lever.length()
+        let turning = station.lever.length()
             * (inertia.x_axis.abs() + inertia.y_axis.abs() + inertia.z_axis.abs()).max_element();
         Self {
-            knot,
+            station,
             direction,
             response,
             free,
             next: free,
             mobility: direction.dot(response),
             free_speed: direction.dot(free),
-            inverse_mass: body.rigid.inverse_mass.max_element() + turning * knot.lever.length(),
+            inverse_mass: body.rigid.inverse_mass.max_element() + turning * station.lever.length(),
             turning,
         }
     }
 
     /// Where it ends the tick under this impulse.
     fn pull(&mut self, impulse: f64, dt: f64) -> DVec3 {
-        if self.knot.driven().is_none() {
-            return self.knot.from + self.knot.travel;
+        if self.station.driven().is_none() {
+            return self.station.from + self.station.travel;
         }
         self.next = self.free - self.response * impulse;
-        self.knot.carried(self.next, dt)
+        self.station.carried(self.next, dt)
     }
 
     fn write(&self, group: &mut Group, tension: f64) {
-        let Some(body) = self.knot.driven() else { return };
-        let (motion, outcome) = (&mut group.work.motions[body], &mut group.scene.bodies[body].outcome);
+        let Some(body) = self.station.driven() else { return };
+        let (motion, outcome) = (&mut group.work.motions[body], &mut group.data.bodies[body].outcome);
         (motion.next, motion.solved) = (self.next, true);
         Twist { linear: outcome.force, angular: outcome.torque } = self.direction * -tension;
     }

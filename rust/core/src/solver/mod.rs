@@ -7,6 +7,7 @@
 
 mod active_set;
 mod character;
+mod data;
 mod forces;
 mod groups;
 mod law;
@@ -22,13 +23,13 @@ mod system;
 use glam::DVec3;
 
 use crate::body::Kind;
-use crate::scene::{Events, Scene, Sweeper};
 use active_set::ActiveSet;
+pub use data::{Blocked, SolverData, SolverRope, SolverStation, Sweeper, TickEvents};
 use groups::Groups;
-use moves::{Demand, Mover};
-use plan::{Class, Knot, Plan};
-use predict::Motion;
-use rows::Grip;
+use moves::{MoveTarget, Mover};
+use plan::{Plan, Stage, StationMotion};
+use predict::BodyMotion;
+use rows::ContactRows;
 use system::System;
 
 /// Snapping one rope can overload the next. After this many in a tick, all overloaded ones go.
@@ -43,22 +44,22 @@ pub struct Solver {
 
 #[derive(Debug, Default)]
 struct Work {
-    /// These three run parallel to the scene's points, bodies and links.
-    knots: Vec<Knot>,
-    motions: Vec<Motion>,
+    /// These three run parallel to the scene's points, bodies and ropes.
+    stations: Vec<StationMotion>,
+    motions: Vec<BodyMotion>,
     plans: Vec<Plan>,
-    grips: Vec<Grip>,
+    contacts: Vec<ContactRows>,
     movers: Vec<Mover>,
-    demands: Vec<Demand>,
+    targets: Vec<MoveTarget>,
     system: System,
     active_set: ActiveSet,
 }
 
 /// One group during one tick.
 struct Group<'a> {
-    links: &'a [usize],
+    ropes: &'a [usize],
     bodies: &'a [usize],
-    scene: &'a mut Scene,
+    data: &'a mut SolverData,
     work: &'a mut Work,
     sweeper: &'a mut dyn Sweeper,
     dt: f64,
@@ -67,15 +68,15 @@ struct Group<'a> {
 }
 
 impl Solver {
-    /// Fills in each body's outcome and each link's events, and advances the ropes by `dt` seconds.
-    pub fn step(&mut self, scene: &mut Scene, dt: f64, sweeper: &mut dyn Sweeper) {
-        self.groups.find(scene);
+    /// Fills in each body's outcome and each rope's events, and advances the ropes by `dt` seconds.
+    pub fn step(&mut self, data: &mut SolverData, dt: f64, sweeper: &mut dyn Sweeper) {
+        self.groups.find(data);
         let work = &mut self.work;
-        work.knots.resize(scene.points.len(), Knot::default());
-        work.motions.resize(scene.bodies.len(), Motion::default());
-        work.plans.resize(scene.links.len(), Plan::default());
-        for (number, (links, bodies)) in self.groups.iter().enumerate() {
-            Group { links, bodies, scene, work, sweeper, dt, mass: 0.0 }.step(number);
+        work.stations.resize(data.stations.len(), StationMotion::default());
+        work.motions.resize(data.bodies.len(), BodyMotion::default());
+        work.plans.resize(data.ropes.len(), Plan::default());
+        for (number, (ropes, bodies)) in self.groups.iter().enumerate() {
+            Group { ropes, bodies, data, work, sweeper, dt, mass: 0.0 }.step(number);
         }
     }
 }
@@ -83,9 +84,9 @@ impl Solver {
 impl Group<'_> {
     fn step(&mut self, number: usize) {
         self.predict_bodies();
-        for &link in self.links {
-            self.scene.links[link].events = Events::default();
-            self.plan(link);
+        for &rope in self.ropes {
+            self.data.ropes[rope].events = TickEvents::default();
+            self.plan(rope);
         }
         self.restrain_efforts();
         let mut snaps = 0;
@@ -100,31 +101,31 @@ impl Group<'_> {
             }
             snaps += 1;
         }
-        for &link in self.links {
-            self.settle_length(link);
+        for &rope in self.ropes {
+            self.advance_winch(rope);
         }
         self.solve_moves();
         self.write_outcomes();
-        for &link in self.links {
-            self.ask_for_detail(link);
-            self.record(link);
+        for &rope in self.ropes {
+            self.ask_for_detail(rope);
+            self.record(rope);
         }
         self.check_rest(number);
     }
 
     fn read_tensions(&mut self) {
-        for &link in self.links {
-            let plan = self.work.plans[link];
+        for &rope in self.ropes {
+            let plan = self.work.plans[rope];
             let pull = plan.pulls[0] + plan.pulls[1];
-            self.work.plans[link].tension = match plan.class {
-                Class::Snapped => 0.0,
-                Class::Forces => pull,
-                Class::Weights => self.hanging_tension(link, pull),
-                Class::Moves => {
-                    let settings = &self.scene.links[link].rope.settings;
+            self.work.plans[rope].tension = match plan.stage {
+                Stage::Snapped => 0.0,
+                Stage::Forces => pull,
+                Stage::Weights => self.hanging_tension(rope, pull),
+                Stage::Moves => {
+                    let settings = &self.data.ropes[rope].state.settings;
                     let length = settings.max_length + plan.reel;
-                    let law = settings.law(plan.span_before - length, plan.span_after - length, self.dt);
-                    if plan.roles.weight && law > 0.0 { self.hanging_tension(link, law) } else { law }
+                    let law = settings.law(plan.path_before - length, plan.path_after - length, self.dt);
+                    if plan.roles.airborne && law > 0.0 { self.hanging_tension(rope, law) } else { law }
                 }
             };
         }
@@ -133,47 +134,47 @@ impl Group<'_> {
     /// Snaps the most overloaded rope, or all of them. Returns whether any went.
     fn snap_overloaded(&mut self, all: bool) -> bool {
         let mut worst: Option<(usize, f64, f64)> = None;
-        for &link in self.links {
-            let (rope, plan) = (&self.scene.links[link].rope, &self.work.plans[link]);
-            let strength = rope.settings.strength();
-            if plan.class == Class::Snapped || strength.is_infinite() {
+        for &rope in self.ropes {
+            let (state, plan) = (&self.data.ropes[rope].state, &self.work.plans[rope]);
+            let strength = state.settings.strength();
+            if plan.stage == Stage::Snapped || strength.is_infinite() {
                 continue;
             }
-            let load = rope.load_with(plan.tension.abs().max(law::strain(&rope.settings, plan)), self.dt);
+            let load = state.load_with(plan.tension.abs().max(law::strain(&state.settings, plan)), self.dt);
             if load > strength {
                 if worst.is_none_or(|(_, _, ratio)| load / strength > ratio) {
-                    worst = Some((link, load, load / strength));
+                    worst = Some((rope, load, load / strength));
                 }
                 if all {
-                    self.snap(link, load);
+                    self.snap(rope, load);
                 }
             }
         }
-        worst.map(|(link, load, _)| self.snap(link, load)).is_some()
+        worst.map(|(rope, load, _)| self.snap(rope, load)).is_some()
     }
 
-    fn snap(&mut self, link: usize, load: f64) {
-        let plan = &mut self.work.plans[link];
-        (plan.class, plan.pulls) = (Class::Snapped, [0.0; 2]);
-        self.scene.links[link].events.broke = Some(load);
+    fn snap(&mut self, rope: usize, load: f64) {
+        let plan = &mut self.work.plans[rope];
+        (plan.stage, plan.pulls) = (Stage::Snapped, [0.0; 2]);
+        self.data.ropes[rope].events.broke = Some(load);
     }
 
     /// Gives the rope the length that its winch achieved.
-    fn settle_length(&mut self, index: usize) {
-        let (link, plan) = (&mut self.scene.links[index], &mut self.work.plans[index]);
-        let Some(winch) = &mut link.rope.winch else { return };
+    fn advance_winch(&mut self, index: usize) {
+        let (rope, plan) = (&mut self.data.ropes[index], &mut self.work.plans[index]);
+        let Some(winch) = &mut rope.state.winch else { return };
         plan.reel = law::achieved_reel(plan);
-        let settings = &mut link.rope.settings;
+        let settings = &mut rope.state.settings;
         settings.max_length += plan.reel;
         if winch.advance(settings, plan.reel, plan.tension, self.dt) {
-            link.rope.winch = None;
-            link.events.reel_finished = true;
+            rope.state.winch = None;
+            rope.events.reel_finished = true;
         }
     }
 
     fn write_outcomes(&mut self) {
         for &index in self.bodies {
-            let (body, motion) = (&mut self.scene.bodies[index], &self.work.motions[index]);
+            let (body, motion) = (&mut self.data.bodies[index], &self.work.motions[index]);
             body.memory.dt = self.dt;
             body.memory.spin = motion.next.angular;
             body.memory.position = Some(body.position + body.outcome.shift);
@@ -185,15 +186,15 @@ impl Group<'_> {
     }
 
     fn record(&mut self, index: usize) {
-        let (link, plan) = (&mut self.scene.links[index], &self.work.plans[index]);
-        let rope = &mut link.rope;
-        let was_taut = rope.taut;
-        rope.record(plan.tension, plan.span_after - rope.settings.max_length, self.dt);
-        rope.history.pulls = plan.pulls;
-        rope.history.loaded_ticks =
-            if plan.is_loaded() { rope.history.loaded_ticks.saturating_add(1) } else { 0 };
-        link.events.tightened = rope.taut && !was_taut;
-        link.events.slackened = was_taut && !rope.taut;
+        let (rope, plan) = (&mut self.data.ropes[index], &self.work.plans[index]);
+        let state = &mut rope.state;
+        let was_taut = state.taut;
+        state.record(plan.tension, plan.path_after - state.settings.max_length, self.dt);
+        state.history.pulls = plan.pulls;
+        state.history.loaded_ticks =
+            if plan.is_loaded() { state.history.loaded_ticks.saturating_add(1) } else { 0 };
+        rope.events.tightened = state.taut && !was_taut;
+        rope.events.slackened = was_taut && !state.taut;
     }
 }
 

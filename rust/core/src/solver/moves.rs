@@ -7,11 +7,11 @@
 use glam::DVec3;
 
 use super::character::LIFTING_SLOPE;
-use super::plan::{Class, Role, gradient};
+use super::plan::{Role, Stage, gradient};
 use super::{Group, law};
 use crate::body::Kind;
+use crate::polyline::path_length;
 use crate::rope::Mode;
-use crate::scene::path_length;
 
 const MOST_PASSES: usize = 64;
 const MOST_SWEEP_ROUNDS: usize = 3;
@@ -45,8 +45,8 @@ pub(super) struct Mover {
 
 /// What a rope asks of stage two.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Demand {
-    link: usize,
+pub(super) struct MoveTarget {
+    rope: usize,
     /// The span (m) to reach, and whether a shorter one is wrong too.
     span: f64,
     both_ways: bool,
@@ -60,25 +60,25 @@ pub(super) struct Demand {
 
 impl Group<'_> {
     pub(super) fn solve_moves(&mut self) {
-        if self.bodies.iter().all(|&body| self.scene.bodies[body].kind == Kind::Dynamic) {
+        if self.bodies.iter().all(|&body| self.data.bodies[body].kind == Kind::Dynamic) {
             return;
         }
-        self.work.movers.resize(self.scene.bodies.len(), Mover::default());
+        self.work.movers.resize(self.data.bodies.len(), Mover::default());
         for &body in self.bodies {
             let motion = &self.work.motions[body];
             let airborne =
-                self.scene.bodies[body].kind == Kind::Character && (motion.solved || motion.restrained);
+                self.data.bodies[body].kind == Kind::Character && (motion.solved || motion.restrained);
             let shift = if airborne { motion.next.linear * self.dt - motion.travel } else { DVec3::ZERO };
             let shift = if shift.length() > 1e-12 { shift } else { DVec3::ZERO };
             self.work.movers[body] = Mover { shift, carried: shift, predicted: shift, ..Mover::default() };
         }
-        let mut demands = std::mem::take(&mut self.work.demands);
-        demands.clear();
-        demands.extend(self.links.iter().filter_map(|&link| self.demand(link)));
-        self.limit_shifts(&demands);
+        let mut targets = std::mem::take(&mut self.work.targets);
+        targets.clear();
+        targets.extend(self.ropes.iter().filter_map(|&rope| self.target(rope)));
+        self.limit_shifts(&targets);
         for _ in 0..MOST_SWEEP_ROUNDS {
             for _ in 0..MOST_PASSES {
-                demands.iter().for_each(|demand| self.propose(demand));
+                targets.iter().for_each(|target| self.propose(target));
                 if !self.accept_proposals() {
                     break;
                 }
@@ -87,105 +87,106 @@ impl Group<'_> {
                 break;
             }
         }
-        self.links.iter().for_each(|&link| self.scene.links[link].rope.history.jammed = false);
-        for demand in &demands {
-            self.scene.links[demand.link].rope.history.jammed = self.excess(demand).abs() > JAMMED;
+        self.ropes.iter().for_each(|&rope| self.data.ropes[rope].state.history.jammed = false);
+        for target in &targets {
+            self.data.ropes[target.rope].state.history.jammed = self.excess(target).abs() > JAMMED;
         }
-        self.work.demands = demands;
+        self.work.targets = targets;
         self.write_shifts();
     }
 
-    fn demand(&self, link: usize) -> Option<Demand> {
-        let (plan, settings) = (&self.work.plans[link], &self.scene.links[link].rope.settings);
+    fn target(&self, rope: usize) -> Option<MoveTarget> {
+        let (plan, settings) = (&self.work.plans[rope], &self.data.ropes[rope].state.settings);
         let length = settings.max_length;
         let both_ways = settings.mode == Mode::Rod;
         let gives_way = plan.walker_gives_way();
-        let (span, walkers, weights) = match plan.class {
-            Class::Moves => (length, true, true),
-            Class::Weights => (length, gives_way, !gives_way),
-            Class::Forces if gives_way && settings.inextensible => (length, true, false),
-            Class::Forces if gives_way => {
+        let (span, walkers, weights) = match plan.stage {
+            Stage::Moves => (length, true, true),
+            Stage::Weights => (length, gives_way, !gives_way),
+            Stage::Forces if gives_way && settings.inextensible => (length, true, false),
+            Stage::Forces if gives_way => {
                 let sign = (plan.pulls[0] + plan.pulls[1]).signum();
                 let overshoot =
-                    law::overshoot_at(settings, plan.grip, sign * (plan.span_before - length), self.dt);
+                    law::overshoot_at(settings, plan.pull_limit, sign * (plan.path_before - length), self.dt);
                 let span = length + sign * overshoot;
-                if !span.is_finite() || sign * (plan.span_after - span) <= 0.0 {
+                if !span.is_finite() || sign * (plan.path_after - span) <= 0.0 {
                     return None;
                 }
                 (span, true, false)
             }
-            Class::Forces if plan.roles.kinematic && (both_ways || plan.span_after > length) => {
-                (0.5 * (length + plan.span_after), false, false)
+            Stage::Forces if plan.roles.kinematic && (both_ways || plan.path_after > length) => {
+                (0.5 * (length + plan.path_after), false, false)
             }
-            Class::Forces | Class::Snapped => return None,
+            Stage::Forces | Stage::Snapped => return None,
         };
-        let growth = plan.span_after - plan.span_before + plan.followed - plan.reel;
-        let excess = plan.span_after - span;
-        let fresh = if plan.class == Class::Weights && !gives_way { 0.0 } else { growth / excess };
+        let growth = plan.path_after - plan.path_before + plan.followed - plan.reel;
+        let excess = plan.path_after - span;
+        let fresh = if plan.stage == Stage::Weights && !gives_way { 0.0 } else { growth / excess };
         let fresh = if excess.abs() > FITS { fresh.clamp(0.0, 1.0) } else { 1.0 };
-        Some(Demand { link, span, both_ways, walkers, weights, fresh })
+        Some(MoveTarget { rope, span, both_ways, walkers, weights, fresh })
     }
 
     /// Nothing moves much farther than the group's ropes are out.
-    fn limit_shifts(&mut self, demands: &[Demand]) {
-        let excess: f64 = demands.iter().map(|demand| self.excess(demand).abs()).sum();
+    fn limit_shifts(&mut self, targets: &[MoveTarget]) {
+        let excess: f64 = targets.iter().map(|target| self.excess(target).abs()).sum();
         for &body in self.bodies {
             let own_move = self.work.motions[body].travel.length() + self.work.movers[body].shift.length();
             self.work.movers[body].limit = own_move + MOST_GAIN * excess;
         }
     }
 
-    fn shifted(&self, link: usize, index: usize) -> DVec3 {
-        let knot = &self.knots(link)[index];
-        let mover = knot.body.map(|body| self.work.movers[body]).unwrap_or_default();
-        let already = if knot.role == Role::Weight { mover.predicted } else { DVec3::ZERO };
-        knot.end(&self.work.motions, self.dt) + mover.shift - already
+    fn shifted(&self, rope: usize, index: usize) -> DVec3 {
+        let station = &self.stations(rope)[index];
+        let mover = station.body.map(|body| self.work.movers[body]).unwrap_or_default();
+        let already = if station.role == Role::Airborne { mover.predicted } else { DVec3::ZERO };
+        station.end(&self.work.motions, self.dt) + mover.shift - already
     }
 
-    fn excess(&self, demand: &Demand) -> f64 {
-        let corners = 0..self.knots(demand.link).len();
-        let excess = path_length(corners.map(|index| self.shifted(demand.link, index))) - demand.span;
-        if demand.both_ways { excess } else { excess.max(0.0) }
+    fn excess(&self, target: &MoveTarget) -> f64 {
+        let corners = 0..self.stations(target.rope).len();
+        let excess = path_length(corners.map(|index| self.shifted(target.rope, index))) - target.span;
+        if target.both_ways { excess } else { excess.max(0.0) }
     }
 
     /// A Newton step on the rope's length, shared by inverse mass.
-    fn propose(&mut self, demand: &Demand) {
-        let excess = self.excess(demand);
+    fn propose(&mut self, target: &MoveTarget) {
+        let excess = self.excess(target);
         if excess.abs() <= FITS {
             return;
         }
-        let corners = 0..self.knots(demand.link).len();
+        let corners = 0..self.stations(target.rope).len();
         let total: f64 =
-            corners.clone().filter_map(|index| self.way(demand, index, excess)).map(|way| way.2).sum();
+            corners.clone().filter_map(|index| self.way(target, index, excess)).map(|way| way.2).sum();
         for index in corners {
-            if let Some((body, way, _)) = self.way(demand, index, excess) {
+            if let Some((body, way, _)) = self.way(target, index, excess) {
                 let step = way * (excess.abs() / total);
                 let proposed = &mut self.work.movers[body].proposed;
-                *proposed = (proposed.0 + step, proposed.1 + step * demand.fresh, proposed.2 + 1.0);
+                *proposed = (proposed.0 + step, proposed.1 + step * target.fresh, proposed.2 + 1.0);
             }
         }
     }
 
     /// The body at a corner, the way it moves for this rope, and how fast that closes the excess.
-    fn way(&self, demand: &Demand, index: usize, excess: f64) -> Option<(usize, DVec3, f64)> {
-        let (link, knots) = (demand.link, self.knots(demand.link));
-        let moves = match knots[index].role {
+    fn way(&self, target: &MoveTarget, index: usize, excess: f64) -> Option<(usize, DVec3, f64)> {
+        let (rope, stations) = (target.rope, self.stations(target.rope));
+        let moves = match stations[index].role {
             Role::Kinematic => true,
-            Role::Walker => demand.walkers,
-            Role::Weight => demand.weights,
+            Role::Grounded => target.walkers,
+            Role::Airborne => target.weights,
             Role::Anchor | Role::Dynamic => false,
         };
-        let number = knots[index].body.filter(|_| moves)?;
-        let body = &self.scene.bodies[number];
-        let pull = -gradient(knots.len(), index, |knot| self.shifted(link, knot)) * excess.signum();
+        let number = stations[index].body.filter(|_| moves)?;
+        let body = &self.data.bodies[number];
+        let pull = -gradient(stations.len(), index, |station| self.shifted(rope, station)) * excess.signum();
         let mut way = pull;
         if body.kind == Kind::Character {
             // Moving along the direction that the tick started with keeps a swing's speed.
-            let earlier = -gradient(knots.len(), index, |knot| knots[knot].from) * excess.signum();
+            let earlier =
+                -gradient(stations.len(), index, |station| stations[station].from) * excess.signum();
             if !self.work.motions[number].standing && earlier.dot(pull) > 0.9 * pull.length_squared() {
                 way = earlier;
             }
-            if let Some(floor) = body.character.floor.filter(|&floor| !self.lifts(link, index, floor, excess))
+            if let Some(floor) = body.character.floor.filter(|&floor| !self.lifts(rope, index, floor, excess))
             {
                 way = way.reject_from_normalized(floor);
             }
@@ -195,22 +196,22 @@ impl Group<'_> {
         }
         let closing = way.dot(pull);
         // Characters share by mass, but a kinematic body has none: with one, all take equal shares.
-        let share = if self.work.plans[link].roles.kinematic { 1.0 } else { body.mass.recip() };
+        let share = if self.work.plans[rope].roles.kinematic { 1.0 } else { body.mass.recip() };
         (closing > LEAST_FOLLOWING).then_some((number, way * share, closing * share))
     }
 
     /// Whether the rope leaves the character no place on its floor.
-    fn lifts(&self, link: usize, index: usize, floor: DVec3, excess: f64) -> bool {
-        let (rope, span) = self.rope_from(link, index);
-        let plan = &self.work.plans[link];
-        let knots = self.knots(link);
+    fn lifts(&self, rope: usize, index: usize, floor: DVec3, excess: f64) -> bool {
+        let (along, span) = self.rope_from(rope, index);
+        let plan = &self.work.plans[rope];
+        let stations = self.stations(rope);
         // Its own steps can always be taken back along the floor, however steep the rope.
-        let own_step = -knots[index].travel.dot(rope);
-        let stale = plan.span_before - self.scene.links[link].rope.settings.max_length;
-        let only_walked = plan.span_after - plan.span_before - plan.reel + stale
-            <= own_step + knots[index].travel.length_squared() / span.max(JAMMED) + 1e-4;
+        let own_step = -stations[index].travel.dot(along);
+        let stale = plan.path_before - self.data.ropes[rope].state.settings.max_length;
+        let only_walked = plan.path_after - plan.path_before - plan.reel + stale
+            <= own_step + stations[index].travel.length_squared() / span.max(JAMMED) + 1e-4;
         let slope =
-            rope.dot(floor) * excess.signum() * span / (span - stale.clamp(0.0, 0.5 * span)).max(FITS);
+            along.dot(floor) * excess.signum() * span / (span - stale.clamp(0.0, 0.5 * span)).max(FITS);
         slope > LIFTING_SLOPE && !only_walked
     }
 
@@ -257,10 +258,8 @@ impl Group<'_> {
         mut offset: DVec3,
         mut motion: DVec3,
     ) -> (DVec3, Option<DVec3>) {
-        let floor = self.scene.bodies[body]
-            .character
-            .floor
-            .filter(|_| self.scene.bodies[body].kind == Kind::Character);
+        let floor =
+            self.data.bodies[body].character.floor.filter(|_| self.data.bodies[body].kind == Kind::Character);
         let mut wall = None;
         for _ in 0..MOST_SLIDES {
             let Some(blocked) = self.sweeper.sweep(body, offset, motion) else {
@@ -283,7 +282,7 @@ impl Group<'_> {
     fn write_shifts(&mut self) {
         for &index in self.bodies {
             let (body, mover, motion) =
-                (&mut self.scene.bodies[index], &self.work.movers[index], &self.work.motions[index]);
+                (&mut self.data.bodies[index], &self.work.movers[index], &self.work.motions[index]);
             body.outcome.shift = mover.shift;
             if body.kind != Kind::Character {
                 continue;

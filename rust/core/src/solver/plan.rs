@@ -2,12 +2,12 @@
 
 use glam::{DQuat, DVec3};
 
-use super::predict::Motion;
+use super::predict::BodyMotion;
 use super::system::Twist;
 use super::{Group, rounding_at};
 use crate::body::{Kind, Response};
+use crate::polyline::path_length;
 use crate::rope::Mode;
-use crate::scene::path_length;
 
 /// Contacts are reported a tick late, so they are asked for this long (ticks) and this far (m)
 /// before a rope tightens.
@@ -25,15 +25,15 @@ pub(super) enum Role {
     Anchor,
     Dynamic,
     /// A character in the air: a mass.
-    Weight,
+    Airborne,
     /// A character on the floor: holds until its pull strength, then gives way.
-    Walker,
+    Grounded,
     Kinematic,
 }
 
 /// A corner of a path over the tick.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Knot {
+pub(super) struct StationMotion {
     pub role: Role,
     /// Only a body that can move.
     pub body: Option<usize>,
@@ -44,14 +44,14 @@ pub(super) struct Knot {
     pub lever: DVec3,
 }
 
-impl Knot {
+impl StationMotion {
     /// The body whose velocity the force solver changes.
     pub fn driven(&self) -> Option<usize> {
-        self.body.filter(|_| matches!(self.role, Role::Dynamic | Role::Weight))
+        self.body.filter(|_| matches!(self.role, Role::Dynamic | Role::Airborne))
     }
 
     /// Where it ends the tick, before any shift.
-    pub fn end(&self, motions: &[Motion], dt: f64) -> DVec3 {
+    pub fn end(&self, motions: &[BodyMotion], dt: f64) -> DVec3 {
         self.driven().map_or(self.from + self.travel, |body| self.carried(motions[body].next, dt))
     }
 
@@ -73,7 +73,7 @@ pub(super) fn gradient(count: usize, index: usize, position: impl Fn(usize) -> D
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Class {
+pub(super) enum Stage {
     /// It has a dynamic body, and pulls by its law.
     Forces,
     /// It holds a character in the air and no dynamic body, and does not stretch.
@@ -88,32 +88,32 @@ pub(super) enum Class {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Roles {
     pub dynamic: bool,
-    pub weight: bool,
-    pub walker: bool,
+    pub airborne: bool,
+    pub grounded: bool,
     pub kinematic: bool,
 }
 
 /// A rope during the solve. Lengths are in m and forces in N.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Plan {
-    pub class: Class,
+    pub stage: Stage,
     pub roles: Roles,
     /// The path's length as the tick starts, and as it is predicted to end.
-    pub span_before: f64,
-    pub span_after: f64,
+    pub path_before: f64,
+    pub path_after: f64,
     /// How much the game has shortened it in a steady way since last tick, as a tween does.
     pub followed: f64,
     /// The winch's change of length, and the force with which it may reel in.
     pub reel: f64,
     pub reel_limit: f64,
     /// When the winch has a row of its own: the span at which the rope holds without it.
-    pub held_span: Option<f64>,
+    pub held_length: Option<f64>,
     /// The tension at which a walker on it gives way.
-    pub grip: f64,
+    pub pull_limit: f64,
     /// The forces of its two rows, and the largest sum of them so far.
     pub pulls: [f64; 2],
     pub peak: f64,
-    /// The part of `span_after` that is not linear in the velocities.
+    /// The part of `path_after` that is not linear in the velocities.
     pub curve: f64,
     /// Its first row in the system, and how many it has.
     pub rows: (usize, usize),
@@ -122,7 +122,7 @@ pub(super) struct Plan {
 
 impl Plan {
     pub fn pulls_by_force(&self) -> bool {
-        matches!(self.class, Class::Forces | Class::Weights)
+        matches!(self.stage, Stage::Forces | Stage::Weights)
     }
 
     pub fn is_loaded(&self) -> bool {
@@ -130,167 +130,175 @@ impl Plan {
     }
 
     pub fn walker_gives_way(&self) -> bool {
-        self.pulls_by_force() && (self.pulls[0] + self.pulls[1]).abs() >= self.grip * (1.0 - 1e-6)
+        self.pulls_by_force() && (self.pulls[0] + self.pulls[1]).abs() >= self.pull_limit * (1.0 - 1e-6)
     }
 }
 
 impl Group<'_> {
-    pub(super) fn knots(&self, link: usize) -> &[Knot] {
-        &self.work.knots[self.scene.links[link].points.clone()]
+    pub(super) fn stations(&self, rope: usize) -> &[StationMotion] {
+        &self.work.stations[self.data.ropes[rope].stations.clone()]
     }
 
-    pub(super) fn predicted_span(&self, link: usize) -> f64 {
-        path_length(self.knots(link).iter().map(|knot| knot.end(&self.work.motions, self.dt)))
+    pub(super) fn predicted_length(&self, rope: usize) -> f64 {
+        path_length(self.stations(rope).iter().map(|station| station.end(&self.work.motions, self.dt)))
     }
 
     /// Whether the rope starts the tick at full length, or would end it there.
-    pub(super) fn is_engaged(&self, link: usize) -> bool {
-        let (plan, settings) = (&self.work.plans[link], &self.scene.links[link].rope.settings);
+    pub(super) fn is_engaged(&self, rope: usize) -> bool {
+        let (plan, settings) = (&self.work.plans[rope], &self.data.ropes[rope].state.settings);
         let length = settings.max_length + plan.reel.min(0.0);
-        settings.mode == Mode::Rod || plan.span_before.max(plan.span_after) > length - TOUCHING
+        settings.mode == Mode::Rod || plan.path_before.max(plan.path_after) > length - TOUCHING
     }
 
-    pub(super) fn plan(&mut self, link: usize) {
-        let points = self.scene.links[link].points.clone();
-        for point in points.clone() {
-            self.work.knots[point] = self.knot(point, self.scene.points[point].response);
+    pub(super) fn plan(&mut self, rope: usize) {
+        let stations = self.data.ropes[rope].stations.clone();
+        for station in stations.clone() {
+            self.work.stations[station] = self.station(station, self.data.stations[station].response);
         }
-        if let Some(ground) = self.own_ground(link) {
-            for point in points.clone().filter(|&point| self.scene.points[point].body == Some(ground)) {
-                self.work.knots[point] = self.knot(point, Response::Anchor);
+        if let Some(ground) = self.own_ground(rope) {
+            for station in
+                stations.clone().filter(|&station| self.data.stations[station].body == Some(ground))
+            {
+                self.work.stations[station] = self.station(station, Response::Anchor);
             }
         }
         let mut roles = Roles::default();
-        for knot in &self.work.knots[points] {
-            match knot.role {
+        for station in &self.work.stations[stations] {
+            match station.role {
                 Role::Anchor => continue,
                 Role::Dynamic => roles.dynamic = true,
-                Role::Weight => roles.weight = true,
-                Role::Walker => roles.walker = true,
+                Role::Airborne => roles.airborne = true,
+                Role::Grounded => roles.grounded = true,
                 Role::Kinematic => roles.kinematic = true,
             }
-            knot.body.inspect(|&body| self.work.motions[body].ties += 1.0);
+            station.body.inspect(|&body| self.work.motions[body].ties += 1.0);
         }
-        let class = match roles {
-            Roles { dynamic: true, .. } => Class::Forces,
-            Roles { weight: true, kinematic: false, .. } => Class::Weights,
-            _ => Class::Moves,
+        let stage = match roles {
+            Roles { dynamic: true, .. } => Stage::Forces,
+            Roles { airborne: true, kinematic: false, .. } => Stage::Weights,
+            _ => Stage::Moves,
         };
-        let span_before = path_length(self.knots(link).iter().map(|knot| knot.from));
-        let span_after = self.predicted_span(link);
-        let grip = if roles.walker { self.grip(link) } else { f64::INFINITY };
-        let rounding = rounding_at(self.knots(link)[0].from);
+        let path_before = path_length(self.stations(rope).iter().map(|station| station.from));
+        let path_after = self.predicted_length(rope);
+        let pull_limit = if roles.grounded { self.pull_limit(rope) } else { f64::INFINITY };
+        let rounding = rounding_at(self.stations(rope)[0].from);
 
-        let rope = &mut self.scene.links[link].rope;
-        let shortened = rope.history.length.map_or(0.0, |last| (last - rope.settings.max_length).max(0.0));
-        let followed = shortened.min(std::mem::replace(&mut rope.history.shortened, shortened));
-        rope.take_up_slack(span_before, 4.0 * rounding);
-        let pulls = if class == Class::Moves { [0.0; 2] } else { rope.history.pulls };
-        let has_winch = rope.winch.is_some();
-        self.work.plans[link] =
-            Plan { class, roles, span_before, span_after, followed, grip, pulls, ..Plan::default() };
+        let state = &mut self.data.ropes[rope].state;
+        let shortened = state.history.length.map_or(0.0, |last| (last - state.settings.max_length).max(0.0));
+        let followed = shortened.min(std::mem::replace(&mut state.history.shortened, shortened));
+        state.take_up_slack(path_before, 4.0 * rounding);
+        let pulls = if stage == Stage::Moves { [0.0; 2] } else { state.history.pulls };
+        let has_winch = state.winch.is_some();
+        self.work.plans[rope] =
+            Plan { stage, roles, path_before, path_after, followed, pull_limit, pulls, ..Plan::default() };
         if has_winch {
-            self.plan_winch(link);
+            self.plan_winch(rope);
         }
     }
 
     /// Tells the rope's dynamic bodies how closely they must be read next tick.
-    pub(super) fn ask_for_detail(&mut self, link: usize) {
-        let (plan, settings) = (&self.work.plans[link], &self.scene.links[link].rope.settings);
-        if plan.class != Class::Forces {
+    pub(super) fn ask_for_detail(&mut self, rope: usize) {
+        let (plan, settings) = (&self.work.plans[rope], &self.data.ropes[rope].state.settings);
+        if plan.stage != Stage::Forces {
             return;
         }
-        let driven = self.knots(link).iter().filter_map(Knot::driven);
+        let driven = self.stations(rope).iter().filter_map(StationMotion::driven);
         let mobility: f64 =
-            driven.map(|body| self.work.motions[body].ties / self.scene.bodies[body].mass).sum();
+            driven.map(|body| self.work.motions[body].ties / self.data.bodies[body].mass).sum();
         let stiff = settings.inextensible
             || (settings.stiffness * self.dt + settings.damping) * self.dt * mobility > SOFT;
-        let closing = (plan.span_after - plan.span_before).max(0.0) - plan.reel.min(0.0);
-        let near = settings.max_length - plan.span_after < CONTACT_LEAD + CONTACT_LEAD_TICKS * closing
-            || self.is_engaged(link);
-        for knot in &self.work.knots[self.scene.links[link].points.clone()] {
-            if let Some(body) = knot.driven() {
-                let outcome = &mut self.scene.bodies[body].outcome;
+        let closing = (plan.path_after - plan.path_before).max(0.0) - plan.reel.min(0.0);
+        let near = settings.max_length - plan.path_after < CONTACT_LEAD + CONTACT_LEAD_TICKS * closing
+            || self.is_engaged(rope);
+        for station in &self.work.stations[self.data.ropes[rope].stations.clone()] {
+            if let Some(body) = station.driven() {
+                let outcome = &mut self.data.bodies[body].outcome;
                 outcome.wants_contacts |= near && stiff;
-                outcome.wants_detail |= near && (stiff || knot.lever != DVec3::ZERO);
+                outcome.wants_detail |= near && (stiff || station.lever != DVec3::ZERO);
             }
         }
     }
 
-    fn knot(&self, index: usize, response: Response) -> Knot {
-        let point = &self.scene.points[index];
-        let moved = |role, body, travel| Knot {
+    fn station(&self, index: usize, response: Response) -> StationMotion {
+        let station = &self.data.stations[index];
+        let moved = |role, body, travel| StationMotion {
             role,
             body,
-            from: point.position - travel,
+            from: station.position - travel,
             travel,
             lever: DVec3::ZERO,
         };
-        let Some(number) = point.body else { return moved(Role::Anchor, None, point.travel) };
-        let body = &self.scene.bodies[number];
+        let Some(number) = station.body else { return moved(Role::Anchor, None, station.travel) };
+        let body = &self.data.bodies[number];
         let motion = &self.work.motions[number];
         let unless_anchored = |role| if response == Response::Anchor { Role::Anchor } else { role };
         match body.kind {
-            Kind::Static => moved(Role::Anchor, None, point.travel),
-            Kind::Kinematic => moved(unless_anchored(Role::Kinematic), point.body, point.travel),
+            Kind::Static => moved(Role::Anchor, None, station.travel),
+            Kind::Kinematic => moved(unless_anchored(Role::Kinematic), station.body, station.travel),
             Kind::Character => {
                 let role = match (response, motion.standing) {
                     (Response::Share, _) => Role::Kinematic,
-                    (_, true) => Role::Walker,
-                    (_, false) => Role::Weight,
+                    (_, true) => Role::Grounded,
+                    (_, false) => Role::Airborne,
                 };
                 // Only the body's own move counts, so that turning the head adds no speed.
-                moved(unless_anchored(role), point.body, motion.travel)
+                moved(unless_anchored(role), station.body, motion.travel)
             }
             Kind::Dynamic => {
-                let lever = if point.pulls_at_centre { DVec3::ZERO } else { point.position - body.position };
+                let lever =
+                    if station.pulls_at_centre { DVec3::ZERO } else { station.position - body.position };
                 // Rounding must not turn a tie at the centre into a lever.
                 let lever =
                     if lever.length() > 4.0 * rounding_at(body.position) { lever } else { DVec3::ZERO };
                 let role = unless_anchored(Role::Dynamic);
-                let mut knot =
-                    Knot { role, body: point.body, from: point.position, travel: DVec3::ZERO, lever };
+                let mut station = StationMotion {
+                    role,
+                    body: station.body,
+                    from: station.position,
+                    travel: DVec3::ZERO,
+                    lever,
+                };
                 if role == Role::Anchor {
-                    knot.travel = knot.carried(motion.start, self.dt) - knot.from;
+                    station.travel = station.carried(motion.start, self.dt) - station.from;
                 }
-                knot
+                station
             }
         }
     }
 
     /// Decides how much rope the winch tries to move.
-    fn plan_winch(&mut self, link: usize) {
-        let rope = &self.scene.links[link].rope;
-        let (Some(winch), settings) = (rope.winch, &rope.settings) else { return };
-        let plan = self.work.plans[link];
+    fn plan_winch(&mut self, rope: usize) {
+        let state = &self.data.ropes[rope].state;
+        let (Some(winch), settings) = (state.winch, &state.settings) else { return };
+        let plan = self.work.plans[rope];
         let wanted = winch.wanted_change(settings, self.dt);
         let limit = winch.force_limit(settings);
-        let spare = limit - rope.tension.abs();
+        let spare = limit - state.tension.abs();
         // A walker that gives way before the winch stalls is reeled in instead.
-        let stalls_first = !plan.roles.walker || limit < plan.grip;
-        let limited_by_its_row = plan.class == Class::Forces
+        let stalls_first = !plan.roles.grounded || limit < plan.pull_limit;
+        let limited_by_its_row = plan.stage == Stage::Forces
             && settings.inextensible
             && settings.mode != Mode::Rod
             && stalls_first;
         let reel = if wanted >= 0.0 || limited_by_its_row {
             wanted
-        } else if spare <= 0.0 || rope.history.jammed {
+        } else if spare <= 0.0 || state.history.jammed {
             0.0
-        } else if plan.class == Class::Forces {
+        } else if plan.stage == Stage::Forces {
             // Take in the slack, what the load gives by itself, and half of what the spare force
             // would add by stretching the rope and speeding up the load.
-            let coasting = self.knots(link).iter().map(|knot| match knot.driven() {
-                Some(body) => knot.carried(self.work.motions[body].start, self.dt),
-                None => knot.from + knot.travel,
+            let coasting = self.stations(rope).iter().map(|station| match station.driven() {
+                Some(body) => station.carried(self.work.motions[body].start, self.dt),
+                None => station.from + station.travel,
             });
-            let given = (settings.max_length.max(plan.span_before) - path_length(coasting)).max(0.0);
+            let given = (settings.max_length.max(plan.path_before) - path_length(coasting)).max(0.0);
             let stretch = if settings.inextensible { 0.0 } else { settings.stiffness.recip() };
             wanted.max(-given - 0.5 * spare * (stretch + self.dt * self.dt / self.mass))
         } else {
             wanted
         };
-        let plan = &mut self.work.plans[link];
+        let plan = &mut self.work.plans[rope];
         (plan.reel, plan.reel_limit) = (reel, limit);
-        plan.held_span = (reel < 0.0 && limited_by_its_row).then_some(plan.span_before);
+        plan.held_length = (reel < 0.0 && limited_by_its_row).then_some(plan.path_before);
     }
 }

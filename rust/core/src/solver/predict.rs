@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::system::Twist;
 use super::{Group, rounding_at};
-use crate::body::{Body, Kind, Outcome};
+use crate::body::{Kind, Outcome, SolverBody};
 
 /// m/s² or rad/s². The most unreported acceleration that is believed.
 const MOST_UNSEEN: f64 = 1000.0;
@@ -17,7 +17,7 @@ const CARRIED_SPEED: f64 = 40.0;
 
 /// A body during the solve.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Motion {
+pub(super) struct BodyMotion {
     /// Its number within the group.
     pub slot: usize,
     /// Velocity as the tick starts, after the tick with no ropes, and after it with them.
@@ -39,9 +39,9 @@ pub(super) struct Motion {
 impl Group<'_> {
     pub(super) fn predict_bodies(&mut self) {
         for (slot, &index) in self.bodies.iter().enumerate() {
-            let body = &mut self.scene.bodies[index];
+            let body = &mut self.data.bodies[index];
             let motion = &mut self.work.motions[index];
-            *motion = Motion { slot, ..Motion::default() };
+            *motion = BodyMotion { slot, ..BodyMotion::default() };
             body.outcome = Outcome::default();
             match body.kind {
                 Kind::Dynamic => {
@@ -70,14 +70,14 @@ impl Group<'_> {
 
 /// How far a character's script moved it this tick. A jump that its velocity does not explain is a
 /// teleport: it leaves an overshoot to close, and no speed for the rope to throw back.
-fn own_move(body: &Body, dt: f64) -> DVec3 {
+fn own_move(body: &SolverBody, dt: f64) -> DVec3 {
     let speed = body.velocity.length().max(body.memory.velocity.unwrap_or_default().length());
     let moved = body.memory.position.map(|last| body.position - last);
     moved.filter(|moved| moved.length() <= (speed + CARRIED_SPEED) * dt).unwrap_or(body.velocity * dt)
 }
 
 /// `M⁻¹ impulse`.
-pub(super) fn response(body: &Body, impulse: Twist) -> Twist {
+pub(super) fn response(body: &SolverBody, impulse: Twist) -> Twist {
     match body.kind {
         Kind::Dynamic => Twist {
             linear: body.rigid.inverse_mass * impulse.linear,
@@ -87,7 +87,7 @@ pub(super) fn response(body: &Body, impulse: Twist) -> Twist {
     }
 }
 
-fn free_velocity(body: &mut Body, dt: f64) -> Twist {
+fn free_velocity(body: &mut SolverBody, dt: f64) -> Twist {
     let unseen = unseen_acceleration(body);
     let rigid = &body.rigid;
     let kept = |damp: f64| (1.0 - damp * dt).max(0.0);
@@ -102,7 +102,7 @@ fn free_velocity(body: &mut Body, dt: f64) -> Twist {
 
 /// The engine does not report `apply_force` or its joints' forces, so they are inferred from how
 /// far last tick's prediction missed. Only what two ticks agree on counts, which leaves out knocks.
-fn unseen_acceleration(body: &mut Body) -> Twist {
+fn unseen_acceleration(body: &mut SolverBody) -> Twist {
     let memory = &mut body.memory;
     let (Some(position), Some(expected)) = (memory.position, memory.velocity) else {
         memory.unseen = Default::default();

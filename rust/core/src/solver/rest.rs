@@ -2,9 +2,9 @@
 
 use glam::DVec3;
 
+use super::data::TickEvents;
 use super::{Group, rounding_at};
-use crate::body::{Body, Kind};
-use crate::scene::Events;
+use crate::body::{Kind, SolverBody};
 
 /// A group sleeps after this long (s) with every body under these speeds (m/s and rad/s).
 const REST_TIME: f64 = 1.0;
@@ -15,32 +15,32 @@ const REST_CREEP: f64 = 1e-3;
 
 impl Group<'_> {
     pub(super) fn check_rest(&mut self, number: usize) {
-        let still = self.bodies.iter().all(|&body| is_still(&self.scene.bodies[body]))
-            && self.links.iter().all(|&link| self.rope_is_still(link));
+        let still = self.bodies.iter().all(|&body| is_still(&self.data.bodies[body]))
+            && self.ropes.iter().all(|&rope| self.rope_is_still(rope));
         let mut rested = true;
-        for &link in self.links {
-            let time = &mut self.scene.links[link].rope.history.still_time;
+        for &rope in self.ropes {
+            let time = &mut self.data.ropes[rope].state.history.still_time;
             *time = if still { *time + self.dt } else { 0.0 };
             rested &= *time >= REST_TIME;
         }
         if rested {
-            self.links.iter().for_each(|&link| self.scene.links[link].events.rested = Some(number));
+            self.ropes.iter().for_each(|&rope| self.data.ropes[rope].events.rested = Some(number));
         }
     }
 
     fn rope_is_still(&self, index: usize) -> bool {
-        let (link, plan) = (&self.scene.links[index], &self.work.plans[index]);
-        let rounding = rounding_at(self.knots(index)[0].from);
-        link.rope.winch.is_none()
-            && link.rope.history.shortened == 0.0
-            && link.events == Events::default()
+        let (rope, plan) = (&self.data.ropes[index], &self.work.plans[index]);
+        let rounding = rounding_at(self.stations(index)[0].from);
+        rope.state.winch.is_none()
+            && rope.state.history.shortened == 0.0
+            && rope.events == TickEvents::default()
             && (!plan.is_loaded()
-                || (plan.span_after - plan.span_before).abs() < REST_CREEP * self.dt + rounding)
-            && self.knots(index).iter().all(|knot| knot.travel == DVec3::ZERO)
+                || (plan.path_after - plan.path_before).abs() < REST_CREEP * self.dt + rounding)
+            && self.stations(index).iter().all(|station| station.travel == DVec3::ZERO)
     }
 }
 
-fn is_still(body: &Body) -> bool {
+fn is_still(body: &SolverBody) -> bool {
     match body.kind {
         // A body that no rope pulls is left for the engine to put to sleep, as if it had no rope.
         Kind::Dynamic if body.outcome.force == DVec3::ZERO => body.rigid.asleep,

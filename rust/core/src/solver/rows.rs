@@ -5,10 +5,10 @@ use std::ops::Range;
 use glam::DVec3;
 
 use super::Group;
-use super::forces::Manner;
+use super::forces::Fallback;
 use super::law::{self, Load};
-use super::plan::{Knot, gradient};
-use super::predict::{Motion, response};
+use super::plan::{StationMotion, gradient};
+use super::predict::{BodyMotion, response};
 use super::system::{Row, Term, Twist};
 use crate::body::{Contact, Kind};
 
@@ -31,7 +31,7 @@ const IMPLICIT: Blend = Blend { inertia: 0.0, drag: 1.0 };
 
 /// A contact during the solve: a normal row and two friction rows.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Grip {
+pub(super) struct ContactRows {
     body: usize,
     contact: Contact,
     /// The normal, the direction of slip, and the one across it.
@@ -53,13 +53,13 @@ struct Spring {
 }
 
 impl Group<'_> {
-    pub(super) fn gather_grips(&mut self) {
-        self.work.grips.clear();
+    pub(super) fn gather_contacts(&mut self) {
+        self.work.contacts.clear();
         for &index in self.bodies {
             let wall = self.wall_contact(index);
-            let (body, motion) = (&self.scene.bodies[index], &self.work.motions[index]);
+            let (body, motion) = (&self.data.bodies[index], &self.work.motions[index]);
             let contacts = if body.kind == Kind::Dynamic {
-                &self.scene.contacts[body.contacts.clone()]
+                &self.data.contacts[body.contacts.clone()]
             } else {
                 wall.as_slice()
             };
@@ -76,59 +76,69 @@ impl Group<'_> {
                 let weight = body.mass * body.gravity.length() * self.dt / contacts.len() as f64;
                 let impulses = [weight * (-body.gravity.normalize_or_zero().dot(normal)).max(0.0), 0.0, 0.0];
                 let axes = [normal, along, normal.cross(along)];
-                self.work.grips.push(Grip { body: index, contact, axes, weight, impulses, first_row: 0 });
+                self.work.contacts.push(ContactRows {
+                    body: index,
+                    contact,
+                    axes,
+                    weight,
+                    impulses,
+                    first_row: 0,
+                });
             }
         }
     }
 
     /// Returns whether any row depends on the forces of the pass before.
-    pub(super) fn build_rows(&mut self, manner: Manner, separation: f64) -> bool {
+    pub(super) fn build_rows(&mut self, fallback: Fallback, separation: f64) -> bool {
         self.work.system.clear(self.bodies.len());
-        let mut sensitive = !self.work.grips.is_empty();
-        let mut next_grip = 0;
-        for &link in self.links {
-            if !self.work.plans[link].pulls_by_force() {
+        let mut sensitive = !self.work.contacts.is_empty();
+        let mut next_contact = 0;
+        for &rope in self.ropes {
+            if !self.work.plans[rope].pulls_by_force() {
                 continue;
             }
-            self.push_law_rows(link, separation);
+            self.push_law_rows(rope, separation);
             let law_rows = self.work.system.rows.len();
-            self.push_stiffness_rows(link, manner);
-            sensitive |= self.work.system.rows.len() > law_rows || self.work.plans[link].roles.walker;
+            self.push_stiffness_rows(rope, fallback);
+            sensitive |= self.work.system.rows.len() > law_rows || self.work.plans[rope].roles.grounded;
             // A body's contacts follow its first rope, which keeps the matrix narrow.
-            let slots =
-                self.knots(link).iter().filter_map(Knot::driven).map(|body| self.work.motions[body].slot);
-            next_grip = self.push_grips(next_grip, slots.max().unwrap_or(0));
+            let slots = self
+                .stations(rope)
+                .iter()
+                .filter_map(StationMotion::driven)
+                .map(|body| self.work.motions[body].slot);
+            next_contact = self.push_contacts(next_contact, slots.max().unwrap_or(0));
         }
-        self.push_grips(next_grip, usize::MAX);
+        self.push_contacts(next_contact, usize::MAX);
         sensitive
     }
 
     /// Whether the newest tensions call for stiffness rows. Those it tries carry no impulse.
-    pub(super) fn needs_stiffness_rows(&mut self, manner: Manner) -> bool {
+    pub(super) fn needs_stiffness_rows(&mut self, fallback: Fallback) -> bool {
         let rows = self.work.system.rows.len();
-        for &link in self.links {
-            if self.work.plans[link].pulls_by_force() {
-                self.push_stiffness_rows(link, manner);
+        for &rope in self.ropes {
+            if self.work.plans[rope].pulls_by_force() {
+                self.push_stiffness_rows(rope, fallback);
             }
         }
         self.work.system.rows.len() > rows
     }
 
     /// How fast (m/s) the path lengthens, to first order, with the bodies at `velocity`.
-    pub(super) fn lengthening(&self, link: usize, velocity: impl Fn(&Motion) -> Twist) -> f64 {
-        let knot_velocity = |knot: &Knot| match knot.driven() {
+    pub(super) fn lengthening(&self, rope: usize, velocity: impl Fn(&BodyMotion) -> Twist) -> f64 {
+        let station_velocity = |station: &StationMotion| match station.driven() {
             Some(body) => {
                 let Twist { linear, angular } = velocity(&self.work.motions[body]);
-                linear + angular.cross(knot.lever)
+                linear + angular.cross(station.lever)
             }
-            None => knot.travel / self.dt,
+            None => station.travel / self.dt,
         };
-        let spans = self.knots(link).windows(2);
+        let spans = self.stations(rope).windows(2);
         spans
             .map(|pair| {
                 (pair[1].from - pair[0].from)
                     .normalize_or_zero()
-                    .dot(knot_velocity(&pair[1]) - knot_velocity(&pair[0]))
+                    .dot(station_velocity(&pair[1]) - station_velocity(&pair[0]))
             })
             .sum()
     }
@@ -138,39 +148,42 @@ impl Group<'_> {
         let first = terms.len();
         for (body, direction) in parts {
             let slot = self.work.motions[body].slot;
-            terms.push(Term { slot, direction, response: response(&self.scene.bodies[body], direction) });
+            terms.push(Term { slot, direction, response: response(&self.data.bodies[body], direction) });
         }
         first..terms.len()
     }
 
-    fn push_law_rows(&mut self, link: usize, separation: f64) {
+    fn push_law_rows(&mut self, rope: usize, separation: f64) {
         let first_term = self.work.system.terms.len();
         let mut crowded_mobility = 0.0;
-        for index in 0..self.knots(link).len() {
-            let knots = self.knots(link);
-            let Some(body) = knots[index].driven() else { continue };
+        for index in 0..self.stations(rope).len() {
+            let stations = self.stations(rope);
+            let Some(body) = stations[index].driven() else { continue };
             // A row has one term for each body, however many corners that carries.
-            if knots[..index].iter().rev().any(|knot| knot.driven() == Some(body)) {
+            if stations[..index].iter().rev().any(|station| station.driven() == Some(body)) {
                 continue;
             }
-            let carried = (index..knots.len()).filter(|&corner| knots[corner].driven() == Some(body));
+            let carried = (index..stations.len()).filter(|&corner| stations[corner].driven() == Some(body));
             let direction = carried.fold(Twist::default(), |sum, corner| {
-                sum + Twist::at(knots[corner].lever, gradient(knots.len(), corner, |knot| knots[knot].from))
+                sum + Twist::at(
+                    stations[corner].lever,
+                    gradient(stations.len(), corner, |station| stations[station].from),
+                )
             });
             let term = self.push_terms([(body, direction)]);
             crowded_mobility += self.work.motions[body].ties * self.work.system.mobility(term);
         }
         let terms = first_term..self.work.system.terms.len();
-        let lengthening = self.lengthening(link, |motion| motion.free);
-        let engaged = self.is_engaged(link);
-        let (dt, plan) = (self.dt, &mut self.work.plans[link]);
+        let lengthening = self.lengthening(rope, |motion| motion.free);
+        let engaged = self.is_engaged(rope);
+        let (dt, plan) = (self.dt, &mut self.work.plans[rope]);
         let load = Load { dt, mass: self.mass, separation, crowded_mobility };
-        let laws = law::rows(&self.scene.links[link].rope.settings, plan, load);
+        let laws = law::rows(&self.data.ropes[rope].state.settings, plan, load);
         plan.rows = (self.work.system.rows.len(), if laws[1].most > 0.0 { 2 } else { 1 });
         for (index, law) in laws.into_iter().enumerate().take(plan.rows.1) {
             self.work.system.rows.push(Row {
                 terms: terms.clone(),
-                excess: (plan.span_before + plan.curve - law.span) / dt + lengthening,
+                excess: (plan.path_before + plan.curve - law.span) / dt + lengthening,
                 compliance: law.compliance,
                 lower: law.least * dt,
                 upper: law.most * dt,
@@ -181,39 +194,40 @@ impl Group<'_> {
         }
     }
 
-    fn push_stiffness_rows(&mut self, link: usize, manner: Manner) {
-        let plan = &self.work.plans[link];
+    fn push_stiffness_rows(&mut self, rope: usize, fallback: Fallback) {
+        let plan = &self.work.plans[rope];
         let tension = plan.peak;
         if tension <= 0.0 {
             return;
         }
-        let calm = manner != Manner::Exact
-            || law::is_strained(&self.scene.links[link].rope.settings, plan, self.mass);
-        for index in 0..self.knots(link).len() {
-            let knots = self.knots(link);
-            let knot = knots[index];
-            let next = knots.get(index + 1).copied();
-            if let Some(body) = knot.driven().filter(|_| knot.lever != DVec3::ZERO) {
-                let pull = tension * gradient(knots.len(), index, |knot| knots[knot].from).length();
-                let (first, second) = knot.lever.normalize().any_orthonormal_pair();
+        let calm = fallback != Fallback::Exact
+            || law::is_strained(&self.data.ropes[rope].state.settings, plan, self.mass);
+        for index in 0..self.stations(rope).len() {
+            let stations = self.stations(rope);
+            let station = stations[index];
+            let next = stations.get(index + 1).copied();
+            if let Some(body) = station.driven().filter(|_| station.lever != DVec3::ZERO) {
+                let pull =
+                    tension * gradient(stations.len(), index, |station| stations[station].from).length();
+                let (first, second) = station.lever.normalize().any_orthonormal_pair();
                 for angular in [first, second] {
                     let parts = [Some((body, Twist { linear: DVec3::ZERO, angular })), None];
                     self.push_spring(
                         Spring {
                             parts,
                             fixed_speed: 0.0,
-                            stiffness: pull * knot.lever.length(),
+                            stiffness: pull * station.lever.length(),
                             blend: TURNING,
                         },
                         calm,
                     );
                 }
             }
-            let Some(next) = next.filter(|next| next.driven() != knot.driven()) else { continue };
-            let (along, span) = (next.from - knot.from).normalize_and_length();
+            let Some(next) = next.filter(|next| next.driven() != station.driven()) else { continue };
+            let (along, span) = (next.from - station.from).normalize_and_length();
             let (first, second) = along.any_orthonormal_pair();
             for across in [first, second] {
-                let ends = [(knot, -across), (next, across)];
+                let ends = [(station, -across), (next, across)];
                 let parts = ends.map(|(end, across)| Some((end.driven()?, Twist::at(end.lever, across))));
                 let fixed = ends.iter().filter(|(end, _)| end.driven().is_none());
                 let fixed_speed = fixed.map(|(end, across)| end.travel.dot(*across) / self.dt).sum();
@@ -234,13 +248,13 @@ impl Group<'_> {
         let (blend, resolved) = if calm { (IMPLICIT, 0.0) } else { (spring.blend, RESOLVED_STIFFNESS) };
         let parts = || spring.parts.into_iter().flatten();
         let mobility: f64 = parts()
-            .map(|(body, direction)| direction.dot(response(&self.scene.bodies[body], direction)))
+            .map(|(body, direction)| direction.dot(response(&self.data.bodies[body], direction)))
             .sum();
         let ratio = spring.stiffness * self.dt * self.dt * mobility;
         if ratio <= resolved + 1e-9 {
             return;
         }
-        let speed = |velocity: fn(&Motion) -> Twist| {
+        let speed = |velocity: fn(&BodyMotion) -> Twist| {
             spring.fixed_speed
                 + parts()
                     .map(|(body, direction)| direction.dot(velocity(&self.work.motions[body])))
@@ -254,35 +268,35 @@ impl Group<'_> {
         self.work.system.rows.push(Row { terms, excess, compliance, lower, upper, impulse: 0.0, free: true });
     }
 
-    /// Adds the grips from `first` on, up to those of the body in `last_slot`. Returns the next.
-    fn push_grips(&mut self, first: usize, last_slot: usize) -> usize {
-        for index in first..self.work.grips.len() {
-            let grip = self.work.grips[index];
-            let Motion { slot, free, .. } = self.work.motions[grip.body];
+    /// Adds the contacts from `first` on, up to those of the body in `last_slot`. Returns the next.
+    fn push_contacts(&mut self, first: usize, last_slot: usize) -> usize {
+        for index in first..self.work.contacts.len() {
+            let touch = self.work.contacts[index];
+            let BodyMotion { slot, free, .. } = self.work.motions[touch.body];
             if slot > last_slot {
                 return index;
             }
-            self.work.grips[index].first_row = self.work.system.rows.len();
-            let friction = grip.contact.friction * grip.impulses[0];
-            for (number, axis) in grip.axes.into_iter().enumerate() {
-                let direction = Twist::at(grip.contact.lever, -axis);
+            self.work.contacts[index].first_row = self.work.system.rows.len();
+            let friction = touch.contact.friction * touch.impulses[0];
+            for (number, axis) in touch.axes.into_iter().enumerate() {
+                let direction = Twist::at(touch.contact.lever, -axis);
                 let (gap, lower, upper) = if number == 0 {
-                    (grip.contact.gap.max(0.0), 0.0, f64::INFINITY)
+                    (touch.contact.gap.max(0.0), 0.0, f64::INFINITY)
                 } else {
                     (0.0, -friction, friction)
                 };
-                let terms = self.push_terms([(grip.body, direction)]);
+                let terms = self.push_terms([(touch.body, direction)]);
                 self.work.system.rows.push(Row {
                     terms,
-                    excess: direction.dot(free) + axis.dot(grip.contact.other_velocity) - gap / self.dt,
-                    compliance: law::rigid_compliance(self.mass) + grip.contact.other_inverse_mass,
+                    excess: direction.dot(free) + axis.dot(touch.contact.other_velocity) - gap / self.dt,
+                    compliance: law::rigid_compliance(self.mass) + touch.contact.other_inverse_mass,
                     lower,
                     upper,
-                    impulse: grip.impulses[number],
+                    impulse: touch.impulses[number],
                     free: false,
                 });
             }
         }
-        self.work.grips.len()
+        self.work.contacts.len()
     }
 }

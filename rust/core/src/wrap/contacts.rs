@@ -1,28 +1,28 @@
 use glam::DVec3;
 
-use super::knot::Knot;
+use super::vertex::Vertex;
 
 /// A change in what the rope touches. It goes by collider, so a pillar's facets count once.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Contact {
+pub enum WrapEvent {
     Wrapped { collider: u64, position: DVec3 },
     Unwrapped { collider: u64 },
 }
 
 /// The colliders last reported as wrapped.
 #[derive(Debug, Default)]
-pub(super) struct Contacts(Vec<u64>);
+pub(super) struct WrappedColliders(Vec<u64>);
 
-impl Contacts {
-    pub fn compare(&mut self, knots: &[Knot], mut report: impl FnMut(Contact)) {
-        let left = |collider: &mut u64| knots.iter().all(|knot| knot.collider() != Some(*collider));
+impl WrappedColliders {
+    pub fn compare(&mut self, vertices: &[Vertex], mut report: impl FnMut(WrapEvent)) {
+        let left = |collider: &mut u64| vertices.iter().all(|vertex| vertex.collider() != Some(*collider));
         for collider in self.0.extract_if(.., left) {
-            report(Contact::Unwrapped { collider });
+            report(WrapEvent::Unwrapped { collider });
         }
-        for knot in knots {
-            if let Some(collider) = knot.collider().filter(|collider| !self.0.contains(collider)) {
+        for vertex in vertices {
+            if let Some(collider) = vertex.collider().filter(|collider| !self.0.contains(collider)) {
                 self.0.push(collider);
-                report(Contact::Wrapped { collider, position: knot.position });
+                report(WrapEvent::Wrapped { collider, position: vertex.position });
             }
         }
     }

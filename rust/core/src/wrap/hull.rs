@@ -8,7 +8,7 @@
 use glam::{DVec2, DVec3};
 
 use super::CLEARANCE;
-use super::knot::{Knot, Role, Seat};
+use super::vertex::{EdgeContact, Vertex, VertexKind};
 use crate::solid::{Bounds, Edge, Obstacle};
 
 /// An edge catches the rope from this far (m), so that no span is left exactly touching one.
@@ -27,7 +27,7 @@ const GRAZING: f64 = 0.02;
 /// Where an edge crosses the triangle.
 #[derive(Clone, Copy, Debug)]
 struct Crossing {
-    seat: Seat,
+    contact: EdgeContact,
     /// Just outside the edge: the hull is taken over these.
     skin: DVec2,
     /// Where its bend would go.
@@ -42,10 +42,10 @@ pub(super) struct Hull {
 
 impl Hull {
     /// Appends the bends that take the place of B, in order from A to C.
-    pub fn tighten(&mut self, corners: [DVec3; 3], obstacles: &[Obstacle], bends: &mut Vec<Knot>) {
+    pub fn tighten(&mut self, corners: [DVec3; 3], obstacles: &[Obstacle], bends: &mut Vec<Vertex>) {
         let region = Bounds::of(corners).grown(SKIN + SEAM);
         let mut nearby = obstacles.iter().filter(|o| o.bounds().overlaps(&region)).peekable();
-        let Some(triangle) = nearby.peek().and_then(|_| Triangle::new(corners)) else {
+        let Some(triangle) = nearby.peek().and_then(|_| CornerPlane::new(corners)) else {
             return;
         };
         self.crossings.clear();
@@ -60,7 +60,7 @@ impl Hull {
         let mut from = DVec2::ZERO;
         while let Some(next) = self.outermost(from, triangle.c) {
             let crossing = self.crossings.swap_remove(next);
-            bends.push(Knot::new(triangle.to_world(crossing.bend), Role::Seated(crossing.seat)));
+            bends.push(Vertex::new(triangle.to_world(crossing.bend), VertexKind::OnEdge(crossing.contact)));
             from = crossing.skin;
         }
     }
@@ -86,7 +86,7 @@ fn encloses(obstacle: &Obstacle, point: DVec3) -> bool {
     obstacle.solid().is_convex() && obstacle.facet_proximity(point, 0.0).is_some()
 }
 
-struct Triangle {
+struct CornerPlane {
     corners: [DVec3; 3],
     x: DVec3,
     y: DVec3,
@@ -95,7 +95,7 @@ struct Triangle {
     c: DVec2,
 }
 
-impl Triangle {
+impl CornerPlane {
     fn new(corners: [DVec3; 3]) -> Option<Self> {
         let [a, b, c] = corners;
         let x = (c - a).try_normalize()?;
@@ -127,14 +127,14 @@ impl Triangle {
         obstacle.local_edges_in(&Bounds::of(corners).grown(margin), |edge| {
             let (start, end) = (height(edge.start), height(edge.end));
             if start.min(end) < SEAM && start.max(end) > -SEAM {
-                let seat = Seat { obstacle: obstacle.id(), edge: edge.transformed(transform) };
-                crossings.extend(self.crossing(seat));
+                let contact = EdgeContact { obstacle: obstacle.id(), edge: edge.transformed(transform) };
+                crossings.extend(self.crossing(contact));
             }
         });
     }
 
-    fn crossing(&self, seat: Seat) -> Option<Crossing> {
-        let Edge { start, end, faces, .. } = seat.edge;
+    fn crossing(&self, contact: EdgeContact) -> Option<Crossing> {
+        let Edge { start, end, faces, .. } = contact.edge;
         let (along, length) = (end - start).normalize_and_length();
         let steepness = along.dot(self.normal);
         let travel = (self.corners[0] - start).dot(self.normal) / steepness;
@@ -148,7 +148,7 @@ impl Triangle {
         };
         let point = flatten(start - self.corners[0]);
         let faces = faces.map(|face| flatten(face).normalize_or_zero());
-        let outward = flatten(seat.edge.outward()).normalize_or_zero();
+        let outward = flatten(contact.edge.outward()).normalize_or_zero();
 
         let mut clearance = CLEARANCE;
         for (from, to) in [(DVec2::ZERO, self.b), (self.b, self.c)] {
@@ -165,6 +165,6 @@ impl Triangle {
         let skin = point + outward * clearance.min(SKIN);
         let beside_base = (0.0..self.c.x).contains(&point.x);
         let caught = skin.y > 0.0 && (point.y > 0.0 || beside_base);
-        caught.then(|| Crossing { seat, skin, bend: point + outward * clearance, faces })
+        caught.then(|| Crossing { contact, skin, bend: point + outward * clearance, faces })
     }
 }

@@ -56,3 +56,8 @@ pub(super) fn out_of(
 fn is_inside(obstacles: &[Obstacle], point: DVec3) -> bool {
     obstacles.iter().any(|obstacle| obstacle.facet_proximity(point, 0.0).is_some())
 }
+
+/// The share of the way at which a point moving between these meets a surface.
+pub(super) fn first_hit(obstacles: &[Obstacle], from: DVec3, to: DVec3) -> Option<f64> {
+    obstacles.iter().filter_map(|obstacle| obstacle.cast(from, to)).reduce(f64::min)
+}

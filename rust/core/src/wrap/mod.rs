@@ -4,28 +4,28 @@
 //! convex edge. Every change of the path is swept, so nothing tunnels, whatever the speed:
 //!
 //! 1. `motion` moves the fixed points and the obstacles to where they are now.
-//! 2. `path` lets go of bends that hold nothing, and slides the rest to the shortest path, which
+//! 2. `thread` lets go of bends that hold nothing, and slides the rest to the shortest path, which
 //!    `slide` finds.
 //!
 //! Both rest on `hull`, which pulls a corner of the path tight over whatever is in its way.
 
 mod contacts;
 mod hull;
-mod knot;
 mod lift;
 mod motion;
 mod neighbourhood;
-mod path;
 mod slide;
+mod thread;
+mod vertex;
 
 use glam::DVec3;
 
-pub use contacts::Contact;
-use contacts::Contacts;
-use knot::{Knot, Role};
-use motion::Motion;
+pub use contacts::WrapEvent;
+use contacts::WrappedColliders;
+use motion::MotionSweep;
 use neighbourhood::{Neighbourhood, Viewpoint};
-use path::Path;
+use thread::Thread;
+use vertex::{Vertex, VertexKind};
 
 use crate::solid::{Bounds, Obstacle, Surroundings};
 
@@ -81,10 +81,10 @@ impl Bend {
 /// One rope's bends, kept from tick to tick.
 #[derive(Debug, Default)]
 pub struct Wrap {
-    path: Path,
+    path: Thread,
     near: Neighbourhood,
-    motion: Motion,
-    contacts: Contacts,
+    motion: MotionSweep,
+    contacts: WrappedColliders,
     /// The fixed points, lifted clear of any surface they lie on. Empty while the path's are not.
     lifted: Vec<DVec3>,
     slid: f64,
@@ -130,20 +130,20 @@ impl Wrap {
     /// From end A to end B.
     pub fn bends(&self) -> impl Iterator<Item = Bend> + '_ {
         let mut leg = 0;
-        self.path.knots.iter().skip(1).filter_map(move |knot| {
-            let (collider, previous, outward) = match &knot.role {
-                Role::Fixed => {
+        self.path.vertices.iter().skip(1).filter_map(move |vertex| {
+            let (collider, previous, outward) = match &vertex.kind {
+                VertexKind::Fixed => {
                     leg += 1;
                     return None;
                 }
-                Role::Loose { collider } => (*collider, knot.position, DVec3::ZERO),
-                Role::Seated(seat) => (
-                    seat.obstacle.collider,
-                    self.near.a_tick_ago(seat.obstacle, knot.position),
-                    seat.edge.mitre(),
+                VertexKind::Loose { collider } => (*collider, vertex.position, DVec3::ZERO),
+                VertexKind::OnEdge(contact) => (
+                    contact.obstacle.collider,
+                    self.near.a_tick_ago(contact.obstacle, vertex.position),
+                    contact.edge.mitre(),
                 ),
             };
-            Some(Bend { leg, collider, position: knot.position, previous, outward })
+            Some(Bend { leg, collider, position: vertex.position, previous, outward })
         })
     }
 
@@ -159,10 +159,10 @@ impl Wrap {
         }
         let lifted: Vec<_> = fixed.iter().map(|&point| lift::clear_of(obstacles, point)).collect();
         let mut path = self.path.copy();
-        Motion::default().advance(&mut path, &self.near, &lifted);
+        MotionSweep::default().advance(&mut path, &self.near, &lifted);
         path.settle(obstacles, region);
-        path.fixed_mut().zip(fixed).for_each(|(knot, &point)| knot.position = point);
-        Some(path.knots.iter().map(|knot| knot.position).collect())
+        path.fixed_mut().zip(fixed).for_each(|(vertex, &point)| vertex.position = point);
+        Some(path.vertices.iter().map(|vertex| vertex.position).collect())
     }
 
     /// How much shorter (m) the last update made the path by moving its bends.
@@ -171,19 +171,19 @@ impl Wrap {
     }
 
     /// Reports the colliders that the rope has met or left since the last call.
-    pub fn report_contacts(&mut self, report: impl FnMut(Contact)) {
-        self.contacts.compare(&self.path.knots, report);
+    pub fn report_contacts(&mut self, report: impl FnMut(WrapEvent)) {
+        self.contacts.compare(&self.path.vertices, report);
     }
 
     /// Forgets the bends, and where everything was.
     pub fn reset(&mut self) {
-        self.path.knots.clear();
+        self.path.vertices.clear();
         self.near.forget();
     }
 
     /// For a rope whose ends have swapped.
     pub fn reverse(&mut self) {
-        self.path.knots.reverse();
+        self.path.vertices.reverse();
     }
 
     /// Lays the rope through saved bends. The next update finds their edges again, and drops those
@@ -192,9 +192,11 @@ impl Wrap {
         self.reset();
         let usable = |bend: &&Bend| bend.leg < fixed.len().saturating_sub(1) && bend.position.is_finite();
         for (leg, &point) in fixed.iter().enumerate() {
-            self.path.knots.push(Knot::new(point, Role::Fixed));
+            self.path.vertices.push(Vertex::new(point, VertexKind::Fixed));
             for bend in bends.iter().filter(usable).take(MAX_BENDS).filter(|bend| bend.leg == leg) {
-                self.path.knots.push(Knot::new(bend.position, Role::Loose { collider: bend.collider }));
+                self.path
+                    .vertices
+                    .push(Vertex::new(bend.position, VertexKind::Loose { collider: bend.collider }));
             }
         }
         self.lifted.clear();
@@ -210,26 +212,26 @@ impl Wrap {
             self.restore(course.fixed, &[]);
         }
         if self.near.coast(course.fixed) {
-            self.path.fixed_mut().zip(course.fixed).for_each(|(knot, &point)| knot.position = point);
+            self.path.fixed_mut().zip(course.fixed).for_each(|(vertex, &point)| vertex.position = point);
             self.lifted.clear();
             return false;
         }
-        self.near.refresh(&self.path.knots, course, viewpoint, world);
+        self.near.refresh(&self.path.vertices, course, viewpoint, world);
         true
     }
 
     fn follow(&mut self, course: &Course) {
         let obstacles = &self.near.now;
         if self.lifted.is_empty() {
-            for knot in self.path.fixed_mut() {
-                knot.position = lift::clear_of(obstacles, knot.position);
+            for vertex in self.path.fixed_mut() {
+                vertex.position = lift::clear_of(obstacles, vertex.position);
             }
         }
         self.lifted.clear();
         self.lifted.extend(course.fixed.iter().map(|&point| lift::clear_of(obstacles, point)));
         self.path.capacity = course.fixed.len() + MAX_BENDS;
         self.motion.advance(&mut self.path, &self.near, &self.lifted);
-        if self.path.knots.len() > course.fixed.len() {
+        if self.path.vertices.len() > course.fixed.len() {
             let before = self.path.length();
             self.path.settle(obstacles, &self.near.region);
             self.slid = (before - self.path.length()).max(0.0);

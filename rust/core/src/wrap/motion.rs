@@ -1,13 +1,14 @@
 //! Takes the path from last tick's world to this tick's.
 //!
 //! Obstacles that moved together are swept together, in their own frame: last tick's path is
-//! carried along with them, and each knot goes from there to where it now belongs.
+//! carried along with them, and each vertex goes from there to where it now belongs.
 
 use glam::{DAffine3, DVec3};
 
-use super::knot::{Knot, Role};
-use super::neighbourhood::{Change, Neighbourhood};
-use super::path::{Path, first_hit};
+use super::lift::first_hit;
+use super::neighbourhood::{Neighbourhood, ObstacleChange};
+use super::thread::Thread;
+use super::vertex::{Vertex, VertexKind};
 use super::{CLEARANCE, lift};
 use crate::solid::Obstacle;
 
@@ -17,21 +18,21 @@ const SAME_MOTION: f64 = 1e-5;
 const DETOURS: u32 = 32;
 
 #[derive(Debug, Default)]
-pub(super) struct Motion {
+pub(super) struct MotionSweep {
     /// Obstacles yet to be swept: an index, and the motion since last tick.
     pending: Vec<(usize, DAffine3)>,
     group: Vec<Obstacle>,
 }
 
-impl Motion {
-    pub fn advance(&mut self, path: &mut Path, near: &Neighbourhood, fixed: &[DVec3]) {
-        for knot in &mut path.knots {
-            knot.origin = Some(knot.position);
-            knot.target = knot.position;
-            ride(knot, near);
+impl MotionSweep {
+    pub fn advance(&mut self, path: &mut Thread, near: &Neighbourhood, fixed: &[DVec3]) {
+        for vertex in &mut path.vertices {
+            vertex.origin = Some(vertex.position);
+            vertex.target = vertex.position;
+            ride(vertex, near);
         }
-        for (knot, &point) in path.fixed_mut().zip(fixed) {
-            knot.target = point;
+        for (vertex, &point) in path.fixed_mut().zip(fixed) {
+            vertex.target = point;
         }
 
         self.pending.clear();
@@ -44,10 +45,10 @@ impl Motion {
             self.group.clear();
             self.group.extend(together.map(|(index, _)| near.now[index].clone()));
             sweep(path, &self.group, &motion);
-            place_on_old_path(&mut path.knots);
+            place_on_old_path(&mut path.vertices);
         }
         // Last, so that a rope pinched between a moving thing and the level stays out of the level.
-        let still = |obstacle: &&Obstacle| !matches!(near.change(obstacle.id()), Change::Moved(_));
+        let still = |obstacle: &&Obstacle| !matches!(near.change(obstacle.id()), ObstacleChange::Moved(_));
         self.group.clear();
         self.group.extend(near.now.iter().filter(still).cloned());
         sweep(path, &self.group, &DAffine3::IDENTITY);
@@ -55,29 +56,29 @@ impl Motion {
 }
 
 /// Aims a bend at where its obstacle has taken it.
-fn ride(knot: &mut Knot, near: &Neighbourhood) {
-    let Role::Seated(seat) = &mut knot.role else {
+fn ride(vertex: &mut Vertex, near: &Neighbourhood) {
+    let VertexKind::OnEdge(contact) = &mut vertex.kind else {
         return;
     };
-    match near.change(seat.obstacle) {
-        Change::None => {}
-        Change::Moved(motion) => {
-            seat.edge = seat.edge.transformed(&motion);
-            knot.target = motion.transform_point3(knot.position);
+    match near.change(contact.obstacle) {
+        ObstacleChange::None => {}
+        ObstacleChange::Moved(motion) => {
+            contact.edge = contact.edge.transformed(&motion);
+            vertex.target = motion.transform_point3(vertex.position);
         }
-        Change::Replaced => knot.unseat(),
+        ObstacleChange::Replaced => vertex.detach(),
     }
 }
 
-fn sweep(path: &mut Path, obstacles: &[Obstacle], motion: &DAffine3) {
-    for knot in &mut path.knots {
-        knot.position = knot.origin.map_or(knot.position, |origin| motion.transform_point3(origin));
+fn sweep(path: &mut Thread, obstacles: &[Obstacle], motion: &DAffine3) {
+    for vertex in &mut path.vertices {
+        vertex.position = vertex.origin.map_or(vertex.position, |origin| motion.transform_point3(origin));
     }
     let mut index = 0;
-    while let Some(knot) = path.knots.get(index) {
-        if knot.position != knot.target {
-            let mut detours = if knot.is_fixed() { DETOURS } else { 0 };
-            index = move_round_corners(path, index, knot.target, obstacles, &mut detours);
+    while let Some(vertex) = path.vertices.get(index) {
+        if vertex.position != vertex.target {
+            let mut detours = if vertex.is_fixed() { DETOURS } else { 0 };
+            index = move_round_corners(path, index, vertex.target, obstacles, &mut detours);
         }
         index += 1;
     }
@@ -85,13 +86,13 @@ fn sweep(path: &mut Path, obstacles: &[Obstacle], motion: &DAffine3) {
 
 /// An end that went round a corner between two ticks seems to have cut through it.
 fn move_round_corners(
-    path: &mut Path,
+    path: &mut Thread,
     mut index: usize,
     to: DVec3,
     obstacles: &[Obstacle],
     detours: &mut u32,
 ) -> usize {
-    let from = path.knots[index].position;
+    let from = path.vertices[index].position;
     if *detours > 0
         && let Some(entry) = first_hit(obstacles, from, to)
         && let Some(exit) = first_hit(obstacles, to, from)
@@ -108,16 +109,16 @@ fn move_round_corners(
 }
 
 /// Gives each new bend a place on last tick's path, from which the next sweep can start it.
-fn place_on_old_path(knots: &mut [Knot]) {
-    for index in 1..knots.len() {
-        if knots[index].origin.is_some() {
+fn place_on_old_path(vertices: &mut [Vertex]) {
+    for index in 1..vertices.len() {
+        if vertices[index].origin.is_some() {
             continue;
         }
-        let next = knots[index..].iter().find_map(|knot| Some((knot.origin?, knot.position)));
-        if let (Some(start), Some((end, ahead))) = (knots[index - 1].origin, next) {
-            let here = knots[index].position;
-            let (behind, ahead) = (here.distance(knots[index - 1].position), here.distance(ahead));
-            knots[index].origin = Some(start.lerp(end, behind / (behind + ahead).max(f64::MIN_POSITIVE)));
+        let next = vertices[index..].iter().find_map(|vertex| Some((vertex.origin?, vertex.position)));
+        if let (Some(start), Some((end, ahead))) = (vertices[index - 1].origin, next) {
+            let here = vertices[index].position;
+            let (behind, ahead) = (here.distance(vertices[index - 1].position), here.distance(ahead));
+            vertices[index].origin = Some(start.lerp(end, behind / (behind + ahead).max(f64::MIN_POSITIVE)));
         }
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glam::{DAffine3, DVec3};
 
 use super::Course;
-use super::knot::Knot;
+use super::vertex::Vertex;
 use crate::solid::{Bounds, Obstacle, ObstacleId, Surroundings};
 
 /// Obstacles are watched from this far (m), which is also the farthest that one may come in a tick
@@ -27,7 +27,7 @@ pub(super) enum Viewpoint {
 }
 
 /// What has become of an obstacle since last tick.
-pub(super) enum Change {
+pub(super) enum ObstacleChange {
     None,
     Moved(DAffine3),
     /// It is new, gone, or of another shape.
@@ -76,13 +76,13 @@ impl Neighbourhood {
 
     pub fn refresh(
         &mut self,
-        knots: &[Knot],
+        vertices: &[Vertex],
         course: &Course,
         viewpoint: Viewpoint,
         world: &mut dyn Surroundings,
     ) {
         std::mem::swap(&mut self.now, &mut self.before);
-        let points = knots.iter().map(|knot| knot.position).chain(course.fixed.iter().copied());
+        let points = vertices.iter().map(|vertex| vertex.position).chain(course.fixed.iter().copied());
         let spare_ticks = f64::from(self.empty_looks.min(LONGEST_PERIOD - 1));
         self.region = Bounds::of(points).grown(MARGIN + spare_ticks * (MARGIN + DRIFT));
         let mut look_from = |centre: DVec3, found: &mut Vec<Obstacle>| {
@@ -90,7 +90,7 @@ impl Neighbourhood {
         };
         let ends = [course.fixed[0], course.fixed[course.fixed.len() - 1]];
         match viewpoint {
-            Viewpoint::Middle => look_from(nearest_on_path(knots, self.region.centre()), &mut self.now),
+            Viewpoint::Middle => look_from(nearest_on_path(vertices, self.region.centre()), &mut self.now),
             Viewpoint::End => look_from(ends[1], &mut self.now),
         }
 
@@ -109,32 +109,32 @@ impl Neighbourhood {
             self.now.dedup_by_key(|obstacle| obstacle.id());
         }
         let has_edge = |obstacle: &Obstacle| obstacle.has_edge_in(&self.region);
-        let empty = knots.len() == course.fixed.len() && !self.now.iter().any(has_edge);
+        let empty = vertices.len() == course.fixed.len() && !self.now.iter().any(has_edge);
         self.empty_looks = if empty { self.empty_looks.saturating_add(1) } else { 0 };
         self.age = 0;
     }
 
-    pub fn change(&self, id: ObstacleId) -> Change {
+    pub fn change(&self, id: ObstacleId) -> ObstacleChange {
         match (find(&self.before, id), find(&self.now, id)) {
-            (Some(old), Some(new)) if old.is_same_as(new) => Change::None,
+            (Some(old), Some(new)) if old.is_same_as(new) => ObstacleChange::None,
             (Some(old), Some(new)) if Rc::ptr_eq(old.solid(), new.solid()) => {
-                Change::Moved(*new.transform() * *old.inverse_transform())
+                ObstacleChange::Moved(*new.transform() * *old.inverse_transform())
             }
-            _ => Change::Replaced,
+            _ => ObstacleChange::Replaced,
         }
     }
 
     /// The index and motion of each obstacle that has moved.
     pub fn moved(&self) -> impl Iterator<Item = (usize, DAffine3)> + '_ {
         self.now.iter().enumerate().filter_map(|(index, obstacle)| match self.change(obstacle.id()) {
-            Change::Moved(motion) => Some((index, motion)),
+            ObstacleChange::Moved(motion) => Some((index, motion)),
             _ => None,
         })
     }
 
     pub fn a_tick_ago(&self, id: ObstacleId, point: DVec3) -> DVec3 {
         match self.change(id) {
-            Change::Moved(motion) => motion.inverse().transform_point3(point),
+            ObstacleChange::Moved(motion) => motion.inverse().transform_point3(point),
             _ => point,
         }
     }
@@ -145,11 +145,11 @@ fn find(obstacles: &[Obstacle], id: ObstacleId) -> Option<&Obstacle> {
 }
 
 /// The path is in the open, which the middle of its bounds need not be.
-fn nearest_on_path(knots: &[Knot], point: DVec3) -> DVec3 {
-    let on_span = |span: &[Knot]| {
+fn nearest_on_path(vertices: &[Vertex], point: DVec3) -> DVec3 {
+    let on_span = |span: &[Vertex]| {
         let (direction, length) = (span[1].position - span[0].position).normalize_and_length();
         span[0].position + direction * direction.dot(point - span[0].position).clamp(0.0, length)
     };
     let nearer = |a: &DVec3, b: &DVec3| a.distance_squared(point).total_cmp(&b.distance_squared(point));
-    knots.windows(2).map(on_span).min_by(nearer).unwrap_or(point)
+    vertices.windows(2).map(on_span).min_by(nearer).unwrap_or(point)
 }

@@ -8,8 +8,8 @@
 use glam::DVec3;
 
 use super::CLEARANCE;
-use super::knot::{Knot, Role};
-use super::path::first_hit;
+use super::lift::first_hit;
+use super::vertex::{Vertex, VertexKind};
 use crate::solid::{Bounds, Obstacle};
 
 const ITERATIONS: usize = 16;
@@ -31,7 +31,7 @@ const SLIP: f64 = 5.0 * CLEARANCE;
 /// The share of the tension that must act along an edge to pull a bend off its end.
 const STRAIN: f64 = 1e-6;
 
-/// One knot's freedom. A knot that cannot slide has no direction.
+/// One vertex's freedom. A vertex that cannot slide has no direction.
 #[derive(Clone, Copy, Debug, Default)]
 struct Rail {
     start: DVec3,
@@ -51,19 +51,19 @@ struct Rail {
 }
 
 impl Rail {
-    fn of(knot: &Knot, region: &Bounds) -> Self {
-        let Role::Seated(seat) = &knot.role else {
-            return Self::pinned(knot.position);
+    fn of(vertex: &Vertex, region: &Bounds) -> Self {
+        let VertexKind::OnEdge(contact) = &vertex.kind else {
+            return Self::pinned(vertex.position);
         };
-        let start = seat.edge.start;
-        let (direction, edge_length) = (seat.edge.end - start).normalize_and_length();
+        let start = contact.edge.start;
+        let (direction, edge_length) = (contact.edge.end - start).normalize_and_length();
         let inset = INSET.min(edge_length / 2.0);
-        let t = direction.dot(knot.position - start).clamp(inset, edge_length - inset);
+        let t = direction.dot(vertex.position - start).clamp(inset, edge_length - inset);
         // Nothing is known of the obstacles outside the region.
         let [near, far] = [region.min, region.max].map(|side| (side - start) / direction);
         let low = near.min(far).max_element().min(t);
         let high = near.max(far).min_element().max(t);
-        let offset = seat.edge.outward() * CLEARANCE;
+        let offset = contact.edge.outward() * CLEARANCE;
         Self {
             start,
             direction,
@@ -129,19 +129,19 @@ pub(super) struct Slide {
 }
 
 impl Slide {
-    /// Sets every knot's target. No bend's way there passes through a surface.
-    pub fn aim(&mut self, knots: &mut [Knot], obstacles: &[Obstacle], region: &Bounds) {
+    /// Sets every vertex's target. No bend's way there passes through a surface.
+    pub fn aim(&mut self, vertices: &mut [Vertex], obstacles: &[Obstacle], region: &Bounds) {
         self.rails.clear();
-        self.rails.extend(knots.iter().map(|knot| Rail::of(knot, region)));
+        self.rails.extend(vertices.iter().map(|vertex| Rail::of(vertex, region)));
         for _ in 0..=RETRIES {
             self.solve();
             let mut blocked = false;
-            for (knot, rail) in knots.iter_mut().zip(&mut self.rails) {
-                knot.target = rail.point() + rail.offset;
+            for (vertex, rail) in vertices.iter_mut().zip(&mut self.rails) {
+                vertex.target = rail.point() + rail.offset;
                 if rail.slides()
-                    && let Some(stop) = stop_short(obstacles, knot.position, knot.target)
+                    && let Some(stop) = stop_short(obstacles, vertex.position, vertex.target)
                 {
-                    knot.target = stop;
+                    vertex.target = stop;
                     rail.stop_at(stop);
                     blocked = true;
                 }
@@ -154,31 +154,31 @@ impl Slide {
 
     /// After [`Self::aim`], if any bend strains at the end of its edge: aims as though the edges
     /// went on, which takes a whole coil over a seam at once, and unseats the bends that leave.
-    pub fn aim_past_ends(&mut self, knots: &mut [Knot], obstacles: &[Obstacle]) -> bool {
+    pub fn aim_past_ends(&mut self, vertices: &mut [Vertex], obstacles: &[Obstacle]) -> bool {
         for index in 1..self.rails.len() - 1 {
             self.rails[index].leaving = self.strain(index);
         }
         if self.rails.iter().all(|rail| rail.leaving == 0.0) {
             return false;
         }
-        for (knot, rail) in knots.iter().zip(&mut self.rails) {
-            let ahead = knot.position + rail.direction * rail.leaving * SLIP;
-            if first_hit(obstacles, knot.position, ahead).is_none() {
+        for (vertex, rail) in vertices.iter().zip(&mut self.rails) {
+            let ahead = vertex.position + rail.direction * rail.leaving * SLIP;
+            if first_hit(obstacles, vertex.position, ahead).is_none() {
                 rail.range = rail.open_range;
             }
         }
         self.solve();
-        for (knot, rail) in knots.iter_mut().zip(&mut self.rails).filter(|(_, rail)| rail.slides()) {
+        for (vertex, rail) in vertices.iter_mut().zip(&mut self.rails).filter(|(_, rail)| rail.slides()) {
             if rail.leaving > 0.0 {
                 rail.t = rail.t.max(rail.edge_length + SLIP);
             } else if rail.leaving < 0.0 {
                 rail.t = rail.t.min(-SLIP);
             }
             let goal = rail.point() + rail.offset;
-            let share = first_hit(obstacles, knot.position, goal).map_or(1.0, |hit| hit / 2.0);
-            knot.target = knot.position.lerp(goal, share);
+            let share = first_hit(obstacles, vertex.position, goal).map_or(1.0, |hit| hit / 2.0);
+            vertex.target = vertex.position.lerp(goal, share);
             if !(0.0..=rail.edge_length).contains(&rail.t) {
-                knot.unseat();
+                vertex.detach();
             }
         }
         true

@@ -209,8 +209,7 @@ fn a_snap_throws_both_halves_back_and_thins_them_away() {
 fn a_saved_shape_comes_back_and_a_damaged_one_is_refused() {
     let mut stage = over_a_box();
     stage.run(8.0);
-    let text = serde_json::to_string(&stage.rope.save()).unwrap();
-    let mut saved: Vec<SavedStrand> = serde_json::from_str(&text).unwrap();
+    let mut saved: Vec<SavedStrand> = stage.rope.save();
     let mut loaded = over_a_box();
     loaded.rope.restore(&saved).unwrap();
     assert_eq!(loaded.line(), stage.line());

@@ -2,10 +2,10 @@
 #![allow(dead_code)]
 
 use glam::{DMat3, DQuat, DVec3};
-use leash_core::body::{Body, Contact, Kind, Rigid};
-use leash_core::rope::{Rope, Settings};
-use leash_core::scene::{Blocked, Point, Scene, Sweeper};
+use leash_core::body::{Contact, Kind, Rigid, SolverBody};
+use leash_core::rope::{RopeState, Settings};
 use leash_core::solver::Solver;
+use leash_core::solver::{Blocked, SolverData, SolverStation, Sweeper};
 
 pub const GRAVITY: DVec3 = DVec3::new(0.0, -9.8, 0.0);
 /// Every body is a ball of this radius (m) whose inertia is that of a 0.5 m cube.
@@ -28,8 +28,8 @@ pub fn cable(max_length: f64) -> Settings {
 }
 
 #[derive(Default)]
-pub struct World {
-    pub scene: Scene,
+pub struct Bench {
+    pub data: SolverData,
     /// The height of a floor without friction, if there is one.
     pub floor: Option<f64>,
     rotations: Vec<DQuat>,
@@ -49,17 +49,17 @@ impl Sweeper for OpenAir {
     }
 }
 
-impl World {
+impl Bench {
     pub fn add_body(&mut self, position: DVec3, mass: f64) -> usize {
         let inverse_inertia = DMat3::IDENTITY / (mass * INERTIA_PER_KG);
         let rigid = Rigid { inverse_mass: DVec3::splat(mass.recip()), inverse_inertia, ..Rigid::default() };
-        self.scene.bodies.push(Body {
+        self.data.bodies.push(SolverBody {
             kind: Kind::Dynamic,
             position,
             mass,
             gravity: GRAVITY,
             rigid,
-            ..Body::default()
+            ..SolverBody::default()
         });
         self.rotations.push(DQuat::IDENTITY);
         self.rotations.len() - 1
@@ -67,30 +67,30 @@ impl World {
 
     pub fn tie(&mut self, a: End, b: End, settings: Settings) {
         self.ends.extend([a, b]);
-        self.scene.points.extend([Point::default(); 2]);
-        self.scene.add_link(Rope::new(settings), self.ends.len() - 2);
+        self.data.stations.extend([SolverStation::default(); 2]);
+        self.data.add_rope(RopeState::new(settings), self.ends.len() - 2);
     }
 
     pub fn position(&self, end: End) -> DVec3 {
         match end {
             End::Anchor(position) => position,
-            End::On(body, offset) => self.scene.bodies[body].position + self.rotations[body] * offset,
+            End::On(body, offset) => self.data.bodies[body].position + self.rotations[body] * offset,
         }
     }
 
     /// How far each rope is beyond its length.
     pub fn stretches(&self) -> impl Iterator<Item = f64> {
         let spans = self.ends.chunks(2).map(|ends| self.position(ends[0]).distance(self.position(ends[1])));
-        spans.zip(&self.scene.links).map(|(span, link)| (span - link.rope.settings.max_length).max(0.0))
+        spans.zip(&self.data.ropes).map(|(span, rope)| (span - rope.state.settings.max_length).max(0.0))
     }
 
     /// J/kg, with positions taken half a tick back, where the velocities belong.
     pub fn energy(&self, dt: f64) -> f64 {
-        let per_kg = |body: &Body| {
+        let per_kg = |body: &SolverBody| {
             let kinetic = body.velocity.length_squared() + INERTIA_PER_KG * body.rigid.spin.length_squared();
             0.5 * kinetic - GRAVITY.dot(body.position - 0.5 * dt * body.velocity)
         };
-        let bodies = || self.scene.bodies.iter();
+        let bodies = || self.data.bodies.iter();
         bodies().map(|body| body.mass * per_kg(body)).sum::<f64>()
             / bodies().map(|body| body.mass).sum::<f64>()
     }
@@ -98,11 +98,12 @@ impl World {
     pub fn step(&mut self, dt: f64) {
         for (index, &end) in self.ends.iter().enumerate() {
             let body = if let End::On(body, _) = end { Some(body) } else { None };
-            self.scene.points[index] = Point { body, position: self.position(end), ..Point::default() };
+            self.data.stations[index] =
+                SolverStation { body, position: self.position(end), ..SolverStation::default() };
         }
         self.report_contacts();
-        self.solver.step(&mut self.scene, dt, &mut OpenAir);
-        for (body, rotation) in self.scene.bodies.iter_mut().zip(&mut self.rotations) {
+        self.solver.step(&mut self.data, dt, &mut OpenAir);
+        for (body, rotation) in self.data.bodies.iter_mut().zip(&mut self.rotations) {
             let free = body.rigid.inverse_mass * body.mass;
             body.velocity += (body.gravity * free + body.rigid.inverse_mass * body.outcome.force) * dt;
             body.rigid.spin += body.rigid.inverse_inertia * body.outcome.torque * dt;
@@ -116,23 +117,19 @@ impl World {
 
     /// Like the engines, reports a contact only once the body has touched.
     fn report_contacts(&mut self) {
-        self.scene.contacts.clear();
-        for body in &mut self.scene.bodies {
-            let first = self.scene.contacts.len();
+        self.data.contacts.clear();
+        for body in &mut self.data.bodies {
+            let first = self.data.contacts.len();
             let gap = self.floor.map(|floor| body.position.y - RADIUS - floor).filter(|gap| *gap < 0.005);
-            self.scene.contacts.extend(gap.map(|gap| Contact {
-                normal: DVec3::Y,
-                gap,
-                ..Contact::default()
-            }));
-            body.contacts = first..self.scene.contacts.len();
+            self.data.contacts.extend(gap.map(|gap| Contact { normal: DVec3::Y, gap, ..Contact::default() }));
+            body.contacts = first..self.data.contacts.len();
         }
     }
 }
 
 /// `count` bodies of 1 kg and a last of `end_mass`, taut along `direction`.
-pub fn chain(count: usize, spacing: f64, direction: DVec3, end_mass: f64) -> World {
-    let mut world = World::default();
+pub fn chain(count: usize, spacing: f64, direction: DVec3, end_mass: f64) -> Bench {
+    let mut world = Bench::default();
     let mut previous = End::Anchor(DVec3::ZERO);
     for index in 1..=count {
         let body =
@@ -144,8 +141,8 @@ pub fn chain(count: usize, spacing: f64, direction: DVec3, end_mass: f64) -> Wor
 }
 
 /// A level square net of 1 kg knots with 10% slack, hung by its corners.
-pub fn net(side: usize) -> World {
-    let mut world = World::default();
+pub fn net(side: usize) -> Bench {
+    let mut world = Bench::default();
     let mut knots: Vec<End> = Vec::new();
     for (x, z) in (0..side).flat_map(|x| (0..side).map(move |z| (x, z))) {
         let position = DVec3::new(x as f64, 0.0, z as f64) * 0.5;
@@ -159,13 +156,13 @@ pub fn net(side: usize) -> World {
 }
 
 /// Weightless pairs of 10 kg that circle each other on 2 m ropes, as in the engine's benchmark.
-pub fn orbiting_pairs(count: usize, settings: Settings) -> World {
-    let mut world = World::default();
+pub fn orbiting_pairs(count: usize, settings: Settings) -> Bench {
+    let mut world = Bench::default();
     for index in 0..count {
         let [a, b] = [-1.0, 1.0].map(|side| {
             let body = world.add_body(DVec3::new(side, index as f64, 0.0), 10.0);
-            world.scene.bodies[body].velocity = DVec3::Z * side;
-            world.scene.bodies[body].gravity = DVec3::ZERO;
+            world.data.bodies[body].velocity = DVec3::Z * side;
+            world.data.bodies[body].gravity = DVec3::ZERO;
             centre(body)
         });
         world.tie(a, b, Settings { max_length: 2.0, ..settings });

@@ -2,7 +2,7 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DAffine3, DQuat, DVec3, dvec3};
 use leash_core::solid::{Bounds, Obstacle, Solid, Surroundings};
-use leash_core::wrap::{Bend, Contact, Course, MAX_BENDS};
+use leash_core::wrap::{Bend, Course, MAX_BENDS, WrapEvent};
 
 use crate::scene::{Scene, on_circle, prism};
 
@@ -41,7 +41,7 @@ fn length_round_pillar(turns: f64) -> f64 {
     tangents[0] + tangents[1] + 0.5 * turns * TAU
 }
 
-fn contacts(scene: &mut Scene) -> Vec<Contact> {
+fn contacts(scene: &mut Scene) -> Vec<WrapEvent> {
     let mut contacts = Vec::new();
     scene.wrap.report_contacts(|contact| contacts.push(contact));
     contacts
@@ -68,10 +68,10 @@ fn two_turns_round_a_pillar_make_a_helix_in_one_tick_and_unwind() {
         assert_near(scene.length(), flat.hypot(0.4), 1e-5);
         scene.walk_to(dvec3(2.0, 8.0, 0.0));
         assert_near(scene.length(), flat.hypot(8.0), 1e-3);
-        assert!(matches!(contacts(&mut scene)[..], [Contact::Wrapped { collider: 0, .. }]));
+        assert!(matches!(contacts(&mut scene)[..], [WrapEvent::Wrapped { collider: 0, .. }]));
         circle(&mut scene, 2.0 * TAU, 0.0, 8.0);
         assert_eq!(scene.bends(), 0);
-        assert_eq!(contacts(&mut scene), [Contact::Unwrapped { collider: 0 }]);
+        assert_eq!(contacts(&mut scene), [WrapEvent::Unwrapped { collider: 0 }]);
     }
 }
 

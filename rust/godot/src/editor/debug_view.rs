@@ -1,6 +1,6 @@
 //! With Visible Collision Shapes on, draws each rope's load path, its bends and its tension.
 
-use std::cell::Cell;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use godot::classes::base_material_3d::{BillboardMode, Flags, ShadingMode};
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
@@ -10,12 +10,14 @@ use godot::classes::node::{InternalMode, PhysicsInterpolationMode};
 use godot::classes::{ImmediateMesh, Label3D, MeshInstance3D, StandardMaterial3D};
 use godot::global::{HorizontalAlignment, VerticalAlignment};
 use godot::prelude::*;
-use leash_core::rope::Rope;
-use leash_core::scene::point_along;
+use leash_core::polyline::point_along;
+use leash_core::rope::RopeState;
+use leash_world::RopeId;
 
-use crate::convert::to_godot;
-use crate::hub;
-use crate::tether::SharedTether;
+use crate::engine::convert::to_godot;
+use crate::engine::node_ref::alive;
+use crate::engine::tree;
+use crate::runtime;
 
 /// The name of a leash's internal child, and of that one's label.
 const VIEW: &str = "DebugView";
@@ -30,30 +32,32 @@ const CROSS: f32 = 0.1;
 /// With a fixed size, this makes the label about a thirtieth of the view's height.
 const LABEL_PIXEL_SIZE: f32 = 0.002;
 
-thread_local! {
-    static WAS_ON: Cell<bool> = const { Cell::new(false) };
-}
+static WAS_ON: AtomicBool = AtomicBool::new(false);
 
 /// Call once a frame. It adds nodes, which can run scripts.
 pub fn draw() {
-    let on = !hub::in_editor() && hub::scene_tree().is_some_and(|tree| tree.is_debugging_collisions_hint());
-    if WAS_ON.replace(on) || on {
-        hub::tethers().iter().for_each(|shared| draw_rope(shared, on));
+    let on = !tree::in_editor() && tree::scene_tree().is_some_and(|tree| tree.is_debugging_collisions_hint());
+    if WAS_ON.swap(on, Ordering::Relaxed) || on {
+        let ropes: Vec<_> =
+            runtime::read(|runtime| runtime.world.ropes_in_tree().map(|(id, _)| id).collect());
+        ropes.into_iter().for_each(|rope| draw_rope(rope, on));
     }
 }
 
-fn draw_rope(shared: &SharedTether, on: bool) {
-    let Some(leash) = shared.borrow().leash() else { return };
-    let path = if on && shared.borrow().disposed.is_none() { shared.borrow().path() } else { Vec::new() };
+fn draw_rope(id: RopeId, on: bool) {
+    let read = runtime::view(id, |rope| {
+        let path = if on && !rope.is_disposed() { rope.points() } else { Vec::new() };
+        Some((alive::<Node3D>(rope.node)?, path, rope.state, rope.path.bends().to_vec()))
+    });
+    let Some((leash, path, rope, bends)) = read.flatten() else { return };
     let view = leash.try_get_node_as::<MeshInstance3D>(VIEW);
     if path.is_empty() {
         return view.into_iter().for_each(|mut view| view.queue_free());
     }
-    let view = view.unwrap_or_else(|| add_view(leash.upcast()));
+    let view = view.unwrap_or_else(|| add_view(leash));
     if !view.is_instance_valid() {
         return;
     }
-    let (rope, bends) = (shared.borrow().rope, shared.borrow().wrapping.bends().to_vec());
     let color = color_of(&rope);
     if let Some(mut mesh) = view.get_mesh().and_then(|mesh| mesh.try_cast::<ImmediateMesh>().ok()) {
         mesh.clear_surfaces();
@@ -73,7 +77,7 @@ fn draw_rope(shared: &SharedTether, on: bool) {
 }
 
 /// Blue while slack, then from green to red as the tension nears the breaking point.
-fn color_of(rope: &Rope) -> Color {
+fn color_of(rope: &RopeState) -> Color {
     let load = (rope.tension.abs() / rope.settings.strength()).min(1.0);
     if rope.taut { TAUT.lerp(SNAPPING, load) } else { SLACK }
 }

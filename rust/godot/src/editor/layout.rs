@@ -1,57 +1,59 @@
-//! Reads a leash's nodes into the plain data that the core gives advice on.
+//! Reads a leash's nodes into the plain data that the world gives advice on.
 
 use glam::DVec3;
 use godot::classes::{CharacterBody3D, PhysicsBody3D};
 use godot::prelude::*;
-use leash_core::advice::{Layout, Stop, Supports};
 use leash_core::body::{Kind, Response};
+use leash_world::advice::{Layout, LayoutStation, Supports};
+use leash_world::path::Tie;
+use leash_world::{Host, NodeId, Rope, RopeId, RopeView};
 
-use crate::attachable::{self, Traits};
-use crate::bodies::Movable;
-use crate::convert::to_godot;
-use crate::drawing::gravity;
-use crate::hub;
-use crate::tether::{Fastening, Tether};
+use crate::engine::bodies::Movable;
+use crate::engine::convert::to_godot;
+use crate::engine::node_ref::alive;
+use crate::engine::tree::{self, gravity};
+use crate::runtime::{self, attachables};
 
-pub fn read(tether: &Tether) -> Layout {
-    let has_end = tether.ends.each_ref().map(|end| end.node.in_tree().is_some());
+pub fn read(rope: RopeView) -> Layout {
+    let has_end = rope.path.ends.map(|end| end.position(rope.host).is_some());
+    let ties = rope.path.ties().filter(|_| has_end == [true; 2]);
     Layout {
-        settings: tether.rope.settings,
-        enabled: tether.enabled,
-        obstruction: tether.wrapping.obstruction(),
-        collision_mask: tether.collision_mask,
+        settings: rope.state.settings,
+        enabled: rope.enabled,
+        obstruction: rope.path.obstruction(),
+        collision_mask: rope.collision_mask,
         has_end,
-        is_template: tether.leash().is_some_and(|leash| is_scene_root(&leash.upcast())),
-        stops: tether.fastenings().filter(|_| has_end == [true; 2]).filter_map(read_stop).collect(),
+        is_template: alive(rope.node).is_some_and(|leash| is_scene_root(&leash)),
+        stations: ties.filter_map(|tie| read_station(tie, rope.host)).collect(),
         gravity: gravity(),
     }
 }
 
 pub fn edited_scene() -> Option<Gd<Node>> {
-    hub::scene_tree()?.get_edited_scene_root()
+    tree::scene_tree()?.get_edited_scene_root()
 }
 
 pub fn is_scene_root(node: &Gd<Node>) -> bool {
     edited_scene().as_ref() == Some(node)
 }
 
-fn read_stop(fastening: &Fastening) -> Option<Stop> {
-    let (position, object) = (fastening.position()?, fastening.object()?);
-    let traits = attachable::find(&object).map_or_else(Traits::default, |found| found.bind().traits());
-    let response = if fastening.response == Response::Auto { traits.response } else { fastening.response };
+fn read_station(tie: &Tie, host: &dyn Host) -> Option<LayoutStation> {
+    let (position, id) = (tie.position(host)?, tie.object(host)?);
+    let object = alive::<Node>(id)?;
+    let settings = attachables::find(&object).map(attachables::settings).unwrap_or_default();
     let movable = Movable::of(&object).filter(|movable| movable.body().is_inside_tree());
-    let kind = movable.as_ref().map_or(Kind::Static, |movable| movable.glance().kind);
+    let kind = movable.as_ref().map_or(Kind::Static, |movable| movable.snapshot().kind);
     let mass = match (kind, &movable) {
         (Kind::Dynamic, Some(Movable::Rigid(body))) => f64::from(body.get_mass() * body.get_gravity_scale()),
-        (Kind::Character, Some(Movable::Character(body))) if walks(body) => traits.mass,
+        (Kind::Character, Some(Movable::Character(body))) if walks(body) => settings.mass,
         _ => 0.0,
     };
-    Some(Stop {
+    Some(LayoutStation {
         position,
-        object: object.instance_id().to_i64() as u64,
+        object: id.0,
         name: object.get_name().to_string(),
         kind,
-        anchored: response == Response::Anchor,
+        anchored: settings.response_to(tie.response) == Response::Anchor,
         weight: mass.max(0.0) * gravity().length(),
     })
 }
@@ -60,11 +62,11 @@ fn walks(character: &CharacterBody3D) -> bool {
     character.get_motion_mode() == godot::classes::character_body_3d::MotionMode::GROUNDED
 }
 
-/// The scene around the leash with this id.
-pub struct Around(pub InstanceId);
+/// The scene around a rope.
+pub struct Around(pub RopeId);
 
 fn body(object: u64) -> Option<Gd<PhysicsBody3D>> {
-    Gd::try_from_instance_id(InstanceId::try_from_i64(object as i64)?).ok()
+    alive(NodeId(object))
 }
 
 impl Supports for Around {
@@ -78,11 +80,11 @@ impl Supports for Around {
     }
 
     fn other_ropes(&self, object: u64) -> f64 {
-        let Some(object) = body(object).map(Gd::upcast) else { return 0.0 };
-        let strength = |tether: &Tether| {
-            let holds = tether.node != self.0 && tether.enabled && tether.has_end_on(&object);
-            if holds { tether.rope.settings.strength() } else { 0.0 }
-        };
-        hub::tethers().iter().map(|tether| strength(&tether.borrow())).sum()
+        runtime::read(|runtime| {
+            let holds = |(id, rope): &(RopeId, &Rope)| {
+                *id != self.0 && rope.enabled && rope.path.has_end_on(NodeId(object), &runtime.host)
+            };
+            runtime.world.ropes_in_tree().filter(holds).map(|(_, rope)| rope.state.settings.strength()).sum()
+        })
     }
 }

@@ -2,9 +2,10 @@
 //! The gizmos and buttons are GDScript, in `addons/leash/editor`.
 
 pub mod debug_view;
-pub mod fields;
-mod layout;
+mod inspected;
+pub mod layout;
 pub mod warnings;
 mod watch;
 
+pub use inspected::{IdleRule, Inspected};
 pub use watch::watch;

@@ -3,41 +3,43 @@
 use std::collections::HashMap;
 
 use godot::prelude::*;
-use leash_core::save::*;
+use leash_format::save::*;
+use leash_world::path::{A, B, Tie};
+use leash_world::{Rope, RopeId};
 
-use super::directory::{Directory, id_of};
 use super::rebuild::{Gap, leashes_under, parent_of};
-use super::{Report, resources};
-use crate::convert::to_core;
-use crate::leash::Leash;
-use crate::node_ref::NodeRef;
-use crate::refuse::describe;
-use crate::tether::{A, B, Fastening, Tether};
+use super::{SaveReport, resources};
+use crate::engine::convert::{from_single, to_saved};
+use crate::engine::directory::{Directory, id_of};
+use crate::engine::node_ref::{NodeRef, alive, node_id};
+use crate::engine::validate::describe;
+use crate::nodes::leash::Leash;
+use crate::runtime::{self, ropes};
 
-pub fn document(root: &Gd<Node>) -> (Document, Report) {
+pub fn document(root: &Gd<Node>) -> (Document, SaveReport) {
     let directory = Directory::new(root);
-    let (mut document, mut report) = (Document::default(), Report::default());
+    let (mut document, mut report) = (Document::default(), SaveReport::default());
     let mut style_numbers = HashMap::new();
     let mut hands = Vec::new();
     for leash in leashes_under(root) {
-        let shared = leash.bind().tether();
-        let tether = shared.borrow();
-        if tether.disposed.is_some() || has_lost_an_end(&tether) {
-            continue;
-        }
+        let id = leash.bind().rope();
+        let captured = runtime::read(|runtime| {
+            let rope = runtime.world.rope(id).filter(|rope| !rope.is_disposed() && !has_lost_an_end(rope))?;
+            let mut record = record(&leash, rope, &directory);
+            record.bends = bends(id, rope, &directory);
+            record.shape = runtime.drawings[id].save_shape().into_iter().map(StrandRecord::from).collect();
+            (record.a.at, record.b.at) = rope.path.ends.map(|end| end.last_position.map(Vector::from)).into();
+            Some((record, rope.holder))
+        });
+        let Some((mut record, holder)) = captured else { continue };
         let index = document.leashes.len();
-        let mut record = record(&leash, &tether, &directory);
-        record.bends = bends(&leash, &tether, &directory);
-        record.shape = tether.drawing.save_shape().into_iter().map(StrandRecord::from).collect();
-        (record.a.at, record.b.at) =
-            tether.ends.each_ref().map(|end| end.last_position.map(Vector::from)).into();
-        record.style = tether.drawing.style().map(|style| {
+        record.style = ropes::style(id).map(|style| {
             *style_numbers.entry(style.instance_id()).or_insert_with(|| {
                 document.styles.push(resources::style_record(&style));
                 document.styles.len() as u32 - 1
             })
         });
-        hands.extend(tether.holder.as_ref().map(|holder| (holder.since, index)));
+        hands.extend(holder.map(|holder| (holder.since, index)));
         match warn_of_stray_end(&leash, &record) {
             Some(gap) => report.miss(index, &record, &gap),
             None => report.leashes.push(NodeRef::to(&leash)),
@@ -52,10 +54,8 @@ pub fn document(root: &Gd<Node>) -> (Document, Report) {
 }
 
 /// The leash is disposed when the frame ends.
-pub fn has_lost_an_end(tether: &Tether) -> bool {
-    let tool = tether.holder.iter().map(|holder| &holder.tool);
-    let mut nodes = tether.ends.iter().flat_map(Fastening::nodes).chain(tool);
-    nodes.any(|node| node.get().is_none_or(|node| node.is_queued_for_deletion()))
+pub fn has_lost_an_end(rope: &Rope) -> bool {
+    rope.essential_nodes().any(|node| alive::<Node>(node).is_none_or(|node| node.is_queued_for_deletion()))
 }
 
 pub fn warn_of_stray_end(leash: &Gd<Leash>, record: &LeashRecord) -> Option<Gap> {
@@ -69,22 +69,21 @@ pub fn warn_of_stray_end(leash: &Gd<Leash>, record: &LeashRecord) -> Option<Gap>
 }
 
 /// All but the style, the bends, the shape and the place in a stack.
-pub fn record(leash: &Gd<Leash>, tether: &Tether, directory: &Directory) -> LeashRecord {
-    let key = |node: &Gd<Node3D>| directory.key(node, Some(leash));
-    let end = |end: &Fastening| EndRecord {
-        node: end.node.get().map(key),
-        offset: vector(end.offset),
+pub fn record(leash: &Gd<Leash>, rope: &Rope, directory: &Directory) -> LeashRecord {
+    let key = |node: Gd<Node3D>| directory.key(&node, Some(node_id(leash)));
+    let end = |end: &Tie| EndRecord {
+        node: end.node.and_then(alive).map(key),
+        offset: Vector(end.offset.to_array()),
         response: end.response.into(),
         at: None,
     };
     let inside = |node: Gd<Node>| {
-        Some(directory.key(&node, Some(leash))).filter(|key| !matches!(key, NodeKey::Outside(_)))
+        Some(directory.key(&node, Some(node_id(leash)))).filter(|key| !matches!(key, NodeKey::Outside(_)))
     };
-    let tool = tether.holder.as_ref().and_then(|holder| holder.tool.get());
-    let unlisted = tether.unlisted.iter().filter_map(|&id| Gd::try_from_instance_id(id).ok());
+    let tool = rope.holder.and_then(|holder| alive(holder.tool));
     let transform = Some(leash.get_transform()).filter(|transform| *transform != Transform3D::IDENTITY);
     let axes = transform.map(|Transform3D { basis, origin }| {
-        [basis.col_a(), basis.col_b(), basis.col_c(), origin].map(vector)
+        [basis.col_a(), basis.col_b(), basis.col_c(), origin].map(to_saved)
     });
     LeashRecord {
         name: leash.get_name().to_string().try_into().ok(),
@@ -95,40 +94,32 @@ pub fn record(leash: &Gd<Leash>, tether: &Tether, directory: &Directory) -> Leas
             .filter(|axes| axes.iter().all(|axis| axis.is_sound()))
             .map(|[x, y, z, origin]| Placement { x, y, z, origin }),
         hidden: !leash.is_visible(),
-        a: end(&tether.ends[A]),
-        b: end(&tether.ends[B]),
-        hand: tether.ends[B].hand.as_ref().map(|body| HandRecord { body: body.get().map(key) }),
+        a: end(&rope.path.ends[A]),
+        b: end(&rope.path.ends[B]),
+        hand: rope.path.ends[B].hand.map(|hand| HandRecord { body: hand.body.and_then(alive).map(key) }),
         holder: tool.map(|tool| HolderRecord { tool: key(tool), order: 0 }),
-        guides: tether.guides.nodes().iter().map(key).collect(),
-        listed_on: tether.also_listed.iter().filter_map(NodeRef::cloned).filter_map(inside).collect(),
-        unlisted_on: unlisted.filter_map(inside).collect(),
-        settings: settings(tether),
-        state: StateRecord::of(&tether.rope),
+        guides: ropes::guides(leash.bind().rope()).into_iter().map(key).collect(),
+        listed_on: rope.also_listed.iter().copied().filter_map(alive).filter_map(inside).collect(),
+        unlisted_on: rope.unlisted.iter().copied().filter_map(alive).filter_map(inside).collect(),
+        settings: settings(rope),
+        state: StateRecord::of(&rope.state),
         ..LeashRecord::default()
     }
 }
 
-pub fn settings(tether: &Tether) -> SettingsRecord {
-    SettingsRecord::of(
-        &tether.rope.settings,
-        tether.enabled,
-        tether.wrapping.obstruction(),
-        tether.collision_mask,
-    )
+pub fn settings(rope: &Rope) -> SettingsRecord {
+    SettingsRecord::of(&rope.state.settings, rope.enabled, rope.path.obstruction(), rope.collision_mask)
 }
 
-pub fn bends(leash: &Gd<Leash>, tether: &Tether, directory: &Directory) -> Vec<BendRecord> {
-    let guides = tether.guides.nodes().len();
-    let records = tether.wrapping.local_bends().filter(|bend| bend.leg <= guides).map(|bend| {
-        let key = bend.collider.as_ref().map(|node| directory.key(node, Some(leash)));
+pub fn bends(id: RopeId, rope: &Rope, directory: &Directory) -> Vec<BendRecord> {
+    let guides = ropes::guides(id).len();
+    let records = rope.path.local_bends().filter(|bend| bend.leg <= guides).map(|bend| {
+        let (node, local) = (bend.collider.and_then(alive::<Node3D>), from_single(bend.local));
+        let key = node.as_ref().map(|node| directory.key(node, Some(rope.node)));
         let collider = key.filter(|key| !matches!(key, NodeKey::Outside(_)));
-        let unnamed = bend.collider.filter(|node| collider.is_none() && node.is_inside_tree());
-        let position = unnamed.map_or(bend.local, |node| node.to_global(bend.local));
-        BendRecord { leg: bend.leg as u32, collider, position: vector(position) }
+        let unnamed = node.filter(|node| collider.is_none() && node.is_inside_tree());
+        let position = unnamed.map_or(local, |node| node.to_global(local));
+        BendRecord { leg: bend.leg as u32, collider, position: to_saved(position) }
     });
     records.collect()
-}
-
-pub fn vector(vector: Vector3) -> Vector {
-    to_core(vector).into()
 }

@@ -5,24 +5,21 @@ use std::collections::{HashMap, HashSet};
 use godot::prelude::*;
 use leash_core::drawn::SavedStrand;
 use leash_core::rope::Reason;
-use leash_core::save::{Document, LeashRecord, StyleRecord};
+use leash_format::save::{Document, LeashRecord, StyleRecord};
+use leash_world::RopeId;
 
-use super::Report;
-use super::directory::{Directory, branch};
+use super::SaveReport;
 use super::rebuild::{self, Gap};
 use super::resources::{Library, style_record};
-use crate::hub::{self, signals};
-use crate::leash::Leash;
-use crate::node_ref::NodeRef;
-use crate::parenting::is_getting_ready;
-use crate::style::LeashStyle;
-use crate::tether::{self, SharedTether};
-use crate::tools::grapple::LeashGrapple;
+use crate::draw::style::LeashStyle;
+use crate::engine::directory::{Directory, branch};
+use crate::engine::node_ref::{NodeRef, alive};
+use crate::engine::parenting::is_getting_ready;
+use crate::nodes::leash::Leash;
+use crate::nodes::tools::grapple::LeashGrapple;
+use crate::runtime::{self, ropes, signals};
 
-/// m. An end this near to its saved place is there, but for rounding.
-const SAME_PLACE: f64 = 1e-4;
-
-pub fn replace(root: &Gd<Node>, document: &Document) -> Report {
+pub fn replace(root: &Gd<Node>, document: &Document) -> SaveReport {
     let mut library = Library::default();
     let in_use = styles_in_use(root);
     let style =
@@ -38,14 +35,14 @@ pub fn replace(root: &Gd<Node>, document: &Document) -> Report {
         .collect();
     clear(root, &kept);
 
-    let mut report = Report::default();
+    let mut report = SaveReport::default();
     // Handlers of `disposed` have run, and may have changed anything.
     let Some(directory) = directory.root().map(Directory::new) else { return report };
     let mut hands = Vec::new();
     for (index, (record, in_place)) in document.leashes.iter().zip(in_place).enumerate() {
-        let in_place = in_place.cloned().filter(|leash| leash.bind().tether().borrow().disposed.is_none());
+        let in_place = in_place.cloned().filter(|leash| !ropes::is_disposed(leash.bind().rope()));
         if let Some(gap) = Gap::of_ends(record, &directory) {
-            in_place.inspect(|leash| tether::dispose(&leash.bind().tether(), Reason::EndLost));
+            in_place.inspect(|leash| ropes::dispose(leash.bind().rope(), Reason::EndLost));
             report.miss(index, record, &gap);
             continue;
         }
@@ -53,10 +50,10 @@ pub fn replace(root: &Gd<Node>, document: &Document) -> Report {
             .warnings
             .extend(Gap::of_guides(record, &directory).map(|gap| format!("leashes[{index}].{gap}")));
         let leash = in_place.unwrap_or_else(|| library.leash(record.scene.as_ref()));
-        let shared = leash.bind().tether();
+        let rope = leash.bind().rope();
         report.leashes.push(NodeRef::to(&leash));
         build(&leash, record, record.style.map(|style| &styles[style as usize]), &directory);
-        hands.extend(record.holder.as_ref().map(|holder| (holder.order, shared)));
+        hands.extend(record.holder.as_ref().map(|holder| (holder.order, rope)));
     }
     restack(hands);
     library.warnings.sort();
@@ -97,11 +94,11 @@ fn worth_keeping(record: &LeashRecord, directory: &Directory) -> Option<Gd<Leash
 /// Disposes the other leashes, and takes them out of the tree at once so that their names are free.
 fn clear(root: &Gd<Node>, kept: &HashSet<InstanceId>) {
     let old = rebuild::leashes_under(root).into_iter().filter(|leash| !kept.contains(&leash.instance_id()));
-    let old: Vec<_> = old.map(|leash| leash.bind().tether()).collect();
-    old.iter().for_each(|shared| tether::dispose(shared, Reason::Disposed));
+    let old: Vec<_> = old.map(|leash| leash.bind().rope()).collect();
+    old.iter().for_each(|&rope| ropes::dispose(rope, Reason::Disposed));
     signals::flush();
-    for shared in old.iter().rev() {
-        let Some(mut leash) = shared.borrow().leash() else { continue };
+    for rope in old.into_iter().rev() {
+        let Some(mut leash) = ropes::node_of::<Node>(rope) else { continue };
         match leash.get_parent() {
             Some(mut parent) if !is_getting_ready(&parent) => parent.remove_child(&leash),
             _ => leash.set_name("Replaced"),
@@ -110,44 +107,41 @@ fn clear(root: &Gd<Node>, kept: &HashSet<InstanceId>) {
 }
 
 fn build(leash: &Gd<Leash>, record: &LeashRecord, style: Option<&Gd<LeashStyle>>, directory: &Directory) {
-    let shared = leash.bind().tether();
+    let rope = leash.bind().rope();
     let taker = rebuild::set_ties(leash, record, directory);
     let configure = || {
-        let mut tether = shared.borrow_mut();
-        rebuild::set_settings(&mut tether, &record.settings);
-        tether.drawing.set_style(style.cloned());
+        runtime::edit(rope, |rope| rebuild::set_settings(rope, &record.settings));
+        ropes::set_style(rope, style.cloned());
     };
     configure();
     rebuild::install(leash, record, directory, &taker);
-    if !leash.is_instance_valid() || shared.borrow().disposed.is_some() {
+    if ropes::is_disposed(rope) {
         return;
     }
     // Again, since a script's `_ready` sets up a new rope and this one is not.
     configure();
-    let mut tether = shared.borrow_mut();
-    // Quick-loading teleports bodies, which is not motion.
-    tether.forget_motion();
-    record.state.restore(&mut tether.rope);
-    tether.restore_bends(&rebuild::find_bends(leash, &record.bends, directory));
+    runtime::edit(rope, |rope| {
+        // Quick-loading teleports bodies, which is not motion.
+        rope.forget_motion();
+        record.state.restore(&mut rope.state);
+        rope.restore_bends(&rebuild::find_bends(rope.node, &record.bends, directory));
+        rope.resume_from([record.a.at, record.b.at].map(|at| at.map(Into::into)));
+    });
     let shape: Vec<_> = record.shape.iter().map(SavedStrand::from).collect();
-    tether.drawing.restore_shape(&shape).expect("the document was checked");
-    for (end, saved) in tether.ends.iter_mut().zip([record.a.at, record.b.at]) {
-        end.last_position =
-            end.position().filter(|now| saved.is_some_and(|at| now.abs_diff_eq(at.into(), SAME_PLACE)));
-    }
+    ropes::with_drawing(rope, |drawing| drawing.restore_shape(&shape).expect("the document was checked"));
 }
 
 /// Orders each tool's stack. A grapple keeps only its newest.
-fn restack(mut hands: Vec<(u32, SharedTether)>) {
+fn restack(mut hands: Vec<(u32, RopeId)>) {
     hands.sort_by_key(|(order, _)| *order);
     let mut hooks = HashMap::new();
-    for (_, shared) in hands {
-        let grapple = shared.borrow_mut().holder.as_mut().and_then(|holder| {
-            holder.since = hub::next_serial();
-            holder.tool.cloned()?.try_cast::<LeashGrapple>().ok()
+    for (_, rope) in hands {
+        let tool = runtime::edit(rope, |rope| {
+            rope.holder.map(|holder| holder.tool).inspect(|&tool| rope.give_to(tool))
         });
-        if let Some(older) = grapple.and_then(|grapple| hooks.insert(grapple.instance_id(), shared)) {
-            tether::dispose(&older, Reason::Dropped);
+        let grapple = tool.flatten().filter(|&tool| alive::<LeashGrapple>(tool).is_some());
+        if let Some(older) = grapple.and_then(|grapple| hooks.insert(grapple, rope)) {
+            ropes::dispose(older, Reason::Dropped);
         }
     }
 }

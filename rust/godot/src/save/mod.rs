@@ -1,7 +1,6 @@
 //! LeashSave, and the steps between leashes and records that LeashSync shares.
 
 pub mod capture;
-pub mod directory;
 mod load;
 pub mod rebuild;
 pub mod resources;
@@ -12,13 +11,14 @@ use godot::classes::file_access::ModeFlags;
 use godot::classes::{FileAccess, ProjectSettings};
 use godot::global::error_string;
 use godot::prelude::*;
-use leash_core::save::{self, Document};
+use leash_format::save::{self, Document};
 
-use crate::hub::{self, signals};
-use crate::leash::Leash;
-use crate::node_ref::NodeRef;
-use crate::refuse::describe;
-use crate::sync;
+use crate::engine::node_ref::NodeRef;
+use crate::engine::tree;
+use crate::engine::validate::describe;
+use crate::nodes::leash::Leash;
+use crate::runtime::sessions::{self, Standing};
+use crate::runtime::signals;
 
 /// Saves and loads every leash under a node, as JSON.
 ///
@@ -77,13 +77,13 @@ impl LeashSave {
 
 /// What came of a save or a load.
 #[derive(Default)]
-pub struct Report {
+pub struct SaveReport {
     leashes: Vec<NodeRef<Leash>>,
     missing: Array<VarDictionary>,
     warnings: Vec<String>,
 }
 
-impl Report {
+impl SaveReport {
     fn miss(&mut self, index: usize, record: &save::LeashRecord, gap: &rebuild::Gap) {
         let mut entry = VarDictionary::new();
         entry.set("index", index as i64);
@@ -94,7 +94,7 @@ impl Report {
     }
 }
 
-fn answer(outcome: Result<Report, String>) -> VarDictionary {
+fn answer(outcome: Result<SaveReport, String>) -> VarDictionary {
     let mut result = VarDictionary::new();
     result.set("ok", outcome.is_ok());
     result.set("error", outcome.as_ref().err().map_or("", String::as_str));
@@ -113,14 +113,14 @@ fn require(root: Option<Gd<Node>>) -> Result<Gd<Node>, String> {
     })
 }
 
-fn restore(root: &Gd<Node>, document: &Document) -> Result<Report, String> {
-    if hub::in_editor() {
+fn restore(root: &Gd<Node>, document: &Document) -> Result<SaveReport, String> {
+    if tree::in_editor() {
         return Err("leashes load only in a running game".into());
     }
     if root.is_class("Leash") {
         return Err(format!("root must be a node above the leashes, not {}", describe(root)));
     }
-    if sync::standing(root) != sync::Standing::Decides {
+    if sessions::standing(root) != Standing::Decides {
         return Err(
             "in a multiplayer game only the authority loads, and its LeashSync tells the others".into()
         );

@@ -1,39 +1,34 @@
 //! Makes one leash match its record.
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::fmt;
 
+use glam::Vec3;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
-use leash_core::save::{BendRecord, LeashRecord, NodeKey, Placement, SettingsRecord};
+use leash_format::save::{BendRecord, LeashRecord, NodeKey, Placement, SettingsRecord};
+use leash_world::path::{A, B, Hand, LocalBend};
+use leash_world::{NodeId, RopeMut};
 
-use super::directory::{Directory, ID_META, branch, id_of};
-use crate::hub::{self, signals};
-use crate::leash::Leash;
-use crate::node_ref::{NodeRef, is_under};
-use crate::parenting::takes_children;
-use crate::tether::{self, A, B, Holder, LocalBend, Tether};
-use crate::tools::grapple::LeashGrapple;
-use crate::tools::tool_of;
-
-thread_local! {
-    /// Leashes made while their parent was getting its children ready, each with that parent.
-    static ARRIVALS: RefCell<BTreeMap<InstanceId, InstanceId>> = RefCell::default();
-}
-
-fn alive<T: GodotClass>(id: InstanceId) -> Option<Gd<T>> {
-    Gd::try_from_instance_id(id).ok()
-}
+use crate::engine::directory::{Directory, ID_META, branch, id_of};
+use crate::engine::node_ref::{NodeRef, alive, is_under, node_id};
+use crate::engine::parenting::takes_children;
+use crate::engine::tree;
+use crate::nodes::leash::Leash;
+use crate::nodes::tools::grapple::LeashGrapple;
+use crate::nodes::tools::tool_of;
+use crate::runtime::{self, ropes, signals};
 
 /// The parent that it has, or will have when the frame ends.
 pub fn parent_of(leash: &Gd<Leash>) -> Option<Gd<Node>> {
-    leash.get_parent().or_else(|| alive(ARRIVALS.with_borrow(|all| all.get(&leash.instance_id()).copied())?))
+    leash
+        .get_parent()
+        .or_else(|| alive(runtime::read(|runtime| runtime.arrivals.get(&node_id(leash)).copied())?))
 }
 
 pub fn leashes_under(root: &Gd<Node>) -> Vec<Gd<Leash>> {
-    let arriving =
-        ARRIVALS.with_borrow(|all| all.keys().filter_map(|&id| alive(id)).collect::<Vec<Gd<Leash>>>());
+    let arriving = runtime::read(|runtime| {
+        runtime.arrivals.keys().filter_map(|&id| alive(id)).collect::<Vec<Gd<Leash>>>()
+    });
     let arriving =
         arriving.into_iter().filter(|leash| parent_of(leash).is_some_and(|parent| is_under(&parent, root)));
     branch(root).filter_map(|node| node.try_cast().ok()).chain(arriving).collect()
@@ -102,71 +97,61 @@ impl Gap {
 pub fn namesake(record: &LeashRecord, directory: &Directory) -> Option<Gd<Leash>> {
     let parent = directory.find::<Node>(&record.parent, None)?;
     let leash = parent.get_node_or_null(record.name.as_ref()?.as_str())?.try_cast::<Leash>().ok()?;
-    let usable = leash.bind().tether().borrow().disposed.is_none() && !leash.is_queued_for_deletion();
+    let usable = !ropes::is_disposed(leash.bind().rope()) && !leash.is_queued_for_deletion();
     usable.then_some(leash)
 }
 
-pub fn set_settings(tether: &mut Tether, settings: &SettingsRecord) {
-    tether.rope.settings = settings.rope_settings();
-    (tether.enabled, tether.collision_mask) = (settings.enabled, settings.collision_mask);
-    tether.set_obstruction(settings.obstruction.into());
-    tether.stir();
+pub fn set_settings(rope: &mut RopeMut, settings: &SettingsRecord) {
+    rope.state.settings = settings.rope_settings();
+    (rope.enabled, rope.collision_mask) = (settings.enabled, settings.collision_mask);
+    rope.set_obstruction(settings.obstruction.into());
+    rope.wake();
 }
 
 /// Gives the leash the record's nodes, and leaves alone those that it has already. Returns the tool
 /// that has newly taken it. Call [`install`] next.
 pub fn set_ties(leash: &Gd<Leash>, record: &LeashRecord, directory: &Directory) -> NodeRef {
-    let find = |key: &NodeKey| directory.find::<Node3D>(key, Some(leash));
+    let find = |key: &NodeKey| directory.find::<Node3D>(key, Some(node_id(leash)));
     // A leash made without its scene has no children, and stands in for them.
-    let node = |key: Option<&NodeKey>| {
-        NodeRef::from(key.map(|key| find(key).unwrap_or_else(|| leash.clone().upcast())))
-    };
+    let node = |key: Option<&NodeKey>| key.map(|key| find(key).as_ref().map_or(node_id(leash), node_id));
     let objects = |keys: &[NodeKey]| {
-        keys.iter().filter_map(|key| directory.find::<Node>(key, Some(leash))).collect::<Vec<_>>()
+        let found = keys.iter().filter_map(|key| directory.find::<Node>(key, Some(node_id(leash))));
+        found.map(|object| node_id(&object)).collect()
     };
-    let shared = leash.bind().tether();
-    let mut tether = shared.borrow_mut();
-
-    let tool = node(record.holder.as_ref().map(|holder| &holder.tool));
-    let kept = tether.holder.take_if(|holder| holder.tool.id() == tool.id());
-    for (index, end) in [(A, &record.a), (B, &record.b)] {
-        let (node, offset) = (node(end.node.as_ref()), Vector3::from_array(end.offset.0));
-        let present = &tether.ends[index];
-        if present.node.id() != node.id()
-            || present.offset != offset
-            || (index == B && tether.holder.is_some())
-        {
-            tether.fasten(index, node, offset);
-        }
-        tether.ends[index].response = end.response.into();
-    }
-    tether.ends[B].hand = record.hand.as_ref().map(|hand| node(hand.body.as_ref()));
-    let grapple = tool.cloned().and_then(|tool| tool.try_cast::<LeashGrapple>().ok());
-    tether.ends[B].drawn_at = grapple.and_then(|grapple| grapple.bind().tool().muzzle()).into();
-    let taker = if kept.is_none() { tool.clone() } else { NodeRef::default() };
-    tether.holder =
-        kept.or_else(|| tool.is_set().then(|| Holder { tool, since: hub::next_serial(), release: None }));
-
+    let (rope, tool) = (leash.bind().rope(), node(record.holder.as_ref().map(|holder| &holder.tool)));
     let guides: Vec<_> = record.guides.iter().filter_map(find).collect();
-    if guides != tether.guides.nodes() {
-        tether.guides.set(guides.into_iter().map(Some));
+    if guides != ropes::guides(rope) {
+        ropes::set_guides(rope, guides.into_iter().map(Some));
     }
-    tether.also_listed = objects(&record.listed_on).iter().map(NodeRef::to).collect();
-    tether.unlisted = objects(&record.unlisted_on).iter().map(Gd::instance_id).collect();
-    taker
+    let muzzle = tool.and_then(alive::<LeashGrapple>).and_then(|grapple| grapple.bind().tool().muzzle());
+    let taker = runtime::edit(rope, |rope| {
+        let kept = rope.holder.take_if(|holder| Some(holder.tool) == tool);
+        for (index, end) in [(A, &record.a), (B, &record.b)] {
+            let (node, offset, present) =
+                (node(end.node.as_ref()), Vec3::from(end.offset.0), rope.path.ends[index]);
+            if present.node != node || present.offset != offset || (index == B && rope.holder.is_some()) {
+                rope.tie(index, node, offset);
+            }
+            rope.path.ends[index].response = end.response.into();
+        }
+        rope.path.ends[B].hand = record.hand.as_ref().map(|hand| Hand { body: node(hand.body.as_ref()) });
+        rope.path.ends[B].drawn_at = muzzle.as_ref().map(node_id);
+        (rope.also_listed, rope.unlisted) = (objects(&record.listed_on), objects(&record.unlisted_on));
+        rope.holder = kept;
+        tool.filter(|_| kept.is_none()).inspect(|&tool| rope.give_to(tool))
+    });
+    taker.flatten().and_then(alive).into()
 }
 
 /// Puts the leash in its place in the tree, and to work. This runs scripts, which may free it.
 pub fn install(leash: &Gd<Leash>, record: &LeashRecord, directory: &Directory, taker: &NodeRef) {
-    let (mut node, shared) = (leash.clone(), leash.bind().tether());
+    let (mut node, rope) = (leash.clone(), leash.bind().rope());
     let is_hooked = taker.get().is_some_and(|tool| tool.is_class("LeashGrapple"));
     match taker.id() {
         Some(tool) if is_hooked => {
-            signals::queue(tool, "attached", &[shared.borrow().ends[A].node.cloned().to_variant()]);
+            signals::queue(tool, "attached", &[leash.bind().get_node_a().to_variant()]);
         }
-        Some(tool) if !shared.borrow().in_tree => {
-            signals::queue(tool, "leash_created", &[leash.to_variant()])
-        }
+        Some(tool) if !leash.is_inside_tree() => signals::queue(tool, "leash_created", &[leash.to_variant()]),
         _ => {}
     }
     node.set_transform(record.transform.map_or(Transform3D::IDENTITY, |Placement { x, y, z, origin }| {
@@ -181,7 +166,7 @@ pub fn install(leash: &Gd<Leash>, record: &LeashRecord, directory: &Directory, t
     if !node.is_instance_valid() {
         return;
     } else if parent_of(leash).is_some() {
-        return tether::retie(&shared);
+        return ropes::rebind(rope, |_| ());
     }
     if let Some(name) = &record.name {
         node.set_name(name.as_str());
@@ -190,18 +175,18 @@ pub fn install(leash: &Gd<Leash>, record: &LeashRecord, directory: &Directory, t
     match directory.find::<Node>(&record.parent, None).or_else(|| directory.root().cloned()) {
         Some(mut parent) if takes_children(&parent) => parent.add_child_ex(leash).internal(mode).done(),
         Some(parent) => {
-            let id = leash.instance_id();
-            ARRIVALS.with_borrow_mut(|all| all.insert(id, parent.instance_id()));
-            signals::defer(move || arrive(id, mode));
+            let id = node_id(leash);
+            runtime::with(|runtime| runtime.arrivals.insert(id, node_id(&parent)));
+            tree::defer(move || arrive(id, mode));
         }
         None => node.free(),
     }
 }
 
-fn arrive(id: InstanceId, mode: InternalMode) {
-    let parent = ARRIVALS.with_borrow_mut(|all| all.remove(&id)).and_then(alive::<Node>);
+fn arrive(id: NodeId, mode: InternalMode) {
+    let parent = runtime::with(|runtime| runtime.arrivals.remove(&id)).and_then(alive::<Node>);
     let Some(leash) = alive::<Leash>(id).filter(|leash| leash.get_parent().is_none()) else { return };
-    let disposed = leash.bind().tether().borrow().disposed.is_some();
+    let disposed = ropes::is_disposed(leash.bind().rope());
     match parent.filter(|_| !disposed) {
         Some(mut parent) => parent.add_child_ex(&leash).internal(mode).done(),
         None => leash.free(),
@@ -209,13 +194,13 @@ fn arrive(id: InstanceId, mode: InternalMode) {
 }
 
 /// Leaves out those whose collider is gone.
-pub fn find_bends(leash: &Gd<Leash>, bends: &[BendRecord], directory: &Directory) -> Vec<LocalBend> {
+pub fn find_bends(leash: NodeId, bends: &[BendRecord], directory: &Directory) -> Vec<LocalBend> {
     let found = bends.iter().filter_map(|bend| {
         let collider = match &bend.collider {
             None => None,
-            Some(key) => Some(directory.find(key, Some(leash))?),
+            Some(key) => Some(node_id(&directory.find::<Node3D>(key, Some(leash))?)),
         };
-        Some(LocalBend { leg: bend.leg as usize, collider, local: Vector3::from_array(bend.position.0) })
+        Some(LocalBend { leg: bend.leg as usize, collider, local: bend.position.0.into() })
     });
     found.collect()
 }

@@ -6,12 +6,11 @@ use godot::classes::{Resource, ResourceLoader};
 use godot::obj::Inherits;
 use godot::prelude::*;
 use leash_core::drawn::Shape;
-use leash_core::save::{ResourceKind, ResourcePath, StyleRecord};
+use leash_format::save::{ResourceKind, ResourcePath, StyleRecord};
 
-use super::capture::vector;
-use crate::leash::Leash;
-use crate::style::LeashStyle;
-use crate::tools::artifact::root_class;
+use crate::draw::style::LeashStyle;
+use crate::nodes::leash::Leash;
+use crate::nodes::tools::artifact::root_class;
 
 pub fn path_for(path: GString, kind: ResourceKind) -> Option<ResourcePath> {
     ResourcePath::try_from(path.to_string()).ok().filter(|path| path.suits(kind))
@@ -31,7 +30,7 @@ pub fn style_record(style: &Gd<LeashStyle>) -> StyleRecord {
         segments: look.segments as u32,
         shape: look.shape.into(),
         sag: look.sag,
-        wind: vector(crate::convert::to_godot(look.wind)),
+        wind: look.wind.into(),
         batched: settings.batched,
         fade_time: look.fade_time,
         snap_effect: path(settings.snap_effect.as_ref(), ResourceKind::Scene),

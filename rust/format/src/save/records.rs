@@ -1,0 +1,299 @@
+//! The parts of a document. The defaults here are the format's, and stay when the nodes' change.
+
+use serde::{Deserialize, Serialize};
+
+use super::names::optional_text;
+use super::values::*;
+use super::{NodeKey, NodeName, ResourcePath};
+
+objects!(
+    Document,
+    LeashRecord,
+    Placement,
+    EndRecord,
+    HandRecord,
+    HolderRecord,
+    SettingsRecord,
+    StateRecord,
+    WinchRecord,
+    BendRecord,
+    StrandRecord,
+    StyleRecord
+);
+
+/// All of a save but its `format` and `version`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub struct Document {
+    #[serde(default, deserialize_with = "table")]
+    pub styles: Vec<StyleRecord>,
+    #[serde(deserialize_with = "table")]
+    pub leashes: Vec<LeashRecord>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub struct LeashRecord {
+    /// None when Godot made the name up.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<NodeName>,
+    /// Its own `leash_id` metadata.
+    #[serde(default, deserialize_with = "optional_text", skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub parent: NodeKey,
+    /// The scene that it is the root of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scene: Option<ResourcePath>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub transform: Option<Placement>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hidden: bool,
+    pub a: EndRecord,
+    pub b: EndRecord,
+    /// Present when end B is in a hand.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hand: Option<HandRecord>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub holder: Option<HolderRecord>,
+    #[serde(default, deserialize_with = "entries", skip_serializing_if = "Vec::is_empty")]
+    pub guides: Vec<NodeKey>,
+    /// Objects whose attachables list it, or do not, because a script said so.
+    #[serde(default, deserialize_with = "entries", skip_serializing_if = "Vec::is_empty")]
+    pub listed_on: Vec<NodeKey>,
+    #[serde(default, deserialize_with = "entries", skip_serializing_if = "Vec::is_empty")]
+    pub unlisted_on: Vec<NodeKey>,
+    #[serde(default)]
+    pub settings: SettingsRecord,
+    /// An index into the styles.
+    #[serde(default, deserialize_with = "optional_whole", skip_serializing_if = "Option::is_none")]
+    pub style: Option<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub state: StateRecord,
+    #[serde(default, deserialize_with = "entries", skip_serializing_if = "Vec::is_empty")]
+    pub bends: Vec<BendRecord>,
+    #[serde(default, deserialize_with = "entries", skip_serializing_if = "Vec::is_empty")]
+    pub shape: Vec<StrandRecord>,
+}
+
+/// A node's transform within its parent.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub struct Placement {
+    pub x: Vector,
+    pub y: Vector,
+    pub z: Vector,
+    pub origin: Vector,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub struct EndRecord {
+    /// Null for an unset end. It may not be left out, so that a misspelt key is noticed.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub node: Option<NodeKey>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub offset: Vector,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub response: SavedResponse,
+    /// The tie point in world space on the last tick, from which a moving anchor's speed follows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<Vector>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub struct HandRecord {
+    /// What takes the pull.
+    pub body: Option<NodeKey>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub struct HolderRecord {
+    pub tool: NodeKey,
+    /// Among one tool's leashes, the newest has the largest.
+    #[serde(default, deserialize_with = "whole")]
+    pub order: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self", default)]
+pub struct SettingsRecord {
+    pub enabled: bool,
+    /// The present length, which a winch or a ratchet may have changed.
+    #[serde(deserialize_with = "amount")]
+    pub max_length: f64,
+    #[serde(deserialize_with = "amount")]
+    pub min_length: f64,
+    pub mode: SavedMode,
+    #[serde(deserialize_with = "amount")]
+    pub stiffness: f64,
+    #[serde(deserialize_with = "amount")]
+    pub damping: f64,
+    pub inextensible: bool,
+    #[serde(deserialize_with = "limit", serialize_with = "or_inf")]
+    pub break_force: f64,
+    #[serde(deserialize_with = "amount")]
+    pub break_window: f64,
+    #[serde(deserialize_with = "limit", serialize_with = "or_inf")]
+    pub reel_max_force: f64,
+    pub obstruction: SavedObstruction,
+    #[serde(deserialize_with = "whole")]
+    pub collision_mask: u32,
+}
+
+impl Default for SettingsRecord {
+    fn default() -> Self {
+        Self {
+            enabled: true,
+            max_length: 8.0,
+            min_length: 0.0,
+            mode: SavedMode::Rope,
+            stiffness: 400.0,
+            damping: 30.0,
+            inextensible: false,
+            break_force: 1500.0,
+            break_window: 0.0,
+            reel_max_force: f64::INFINITY,
+            obstruction: SavedObstruction::Ignore,
+            collision_mask: 1,
+        }
+    }
+}
+
+/// What the rope was doing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self", default)]
+pub struct StateRecord {
+    #[serde(deserialize_with = "finite")]
+    pub tension: f64,
+    pub taut: bool,
+    #[serde(deserialize_with = "optional_amount", skip_serializing_if = "Option::is_none")]
+    pub take_up_to: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub winch: Option<WinchRecord>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub struct WinchRecord {
+    #[serde(deserialize_with = "amount")]
+    pub target: f64,
+    #[serde(deserialize_with = "speed", serialize_with = "or_inf")]
+    pub speed: f64,
+    #[serde(default, deserialize_with = "extent")]
+    pub present_speed: f64,
+    #[serde(default, deserialize_with = "extent")]
+    pub load_weight: f64,
+    #[serde(default, deserialize_with = "extent")]
+    pub stuck_time: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub struct BendRecord {
+    /// How many guides lie between end A and the bend.
+    #[serde(default, deserialize_with = "whole")]
+    pub leg: u32,
+    /// None for one outside the root, or with no node.
+    pub collider: Option<NodeKey>,
+    /// Local to the collider, or in world space when there is none.
+    pub position: Vector,
+}
+
+/// A simulated rope from one end or guide to the next, in world space.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub struct StrandRecord {
+    #[serde(deserialize_with = "amount")]
+    pub length: f64,
+    #[serde(deserialize_with = "entries")]
+    pub points: Vec<Vector>,
+    /// Empty at rest.
+    #[serde(default, deserialize_with = "entries", skip_serializing_if = "Vec::is_empty")]
+    pub velocities: Vec<Vector>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self", default)]
+pub struct StyleRecord {
+    /// The style's own file. The other fields stand in when there is none, or it is gone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resource: Option<ResourcePath>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub material: Option<ResourcePath>,
+    #[serde(deserialize_with = "singles")]
+    pub color: [f32; 4],
+    #[serde(deserialize_with = "width")]
+    pub width: f64,
+    #[serde(deserialize_with = "segments")]
+    pub segments: u32,
+    pub shape: SavedShape,
+    #[serde(deserialize_with = "extent")]
+    pub sag: f64,
+    #[serde(deserialize_with = "wind")]
+    pub wind: Vector,
+    pub batched: bool,
+    #[serde(deserialize_with = "extent")]
+    pub fade_time: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub snap_effect: Option<ResourcePath>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub snap_sound: Option<ResourcePath>,
+}
+
+impl Default for StyleRecord {
+    fn default() -> Self {
+        Self {
+            resource: None,
+            material: None,
+            color: [0.6, 0.5, 0.35, 1.0],
+            width: 0.04,
+            segments: 18,
+            shape: SavedShape::Sag,
+            sag: 0.6,
+            wind: Vector::default(),
+            batched: false,
+            fade_time: 0.4,
+            snap_effect: None,
+            snap_sound: None,
+        }
+    }
+}
+
+/// Declares the saved twin of an enum, so that renaming a value there cannot change the format.
+macro_rules! saved_enum {
+    ($name:ident for $live:ty { $first:ident $(, $value:ident)* }) => {
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        pub enum $name {
+            #[default]
+            $first,
+            $($value,)*
+        }
+
+        impl From<$live> for $name {
+            fn from(live: $live) -> Self {
+                match live {
+                    <$live>::$first => Self::$first,
+                    $(<$live>::$value => Self::$value,)*
+                }
+            }
+        }
+
+        impl From<$name> for $live {
+            fn from(saved: $name) -> Self {
+                match saved {
+                    $name::$first => Self::$first,
+                    $($name::$value => Self::$value,)*
+                }
+            }
+        }
+    };
+}
+
+saved_enum!(SavedResponse for leash_core::body::Response { Auto, Share, Anchor });
+saved_enum!(SavedMode for leash_core::rope::Mode { Rope, Ratchet, Rod });
+saved_enum!(SavedObstruction for leash_core::wrap::Obstruction { Ignore, Wrap, Break });
+saved_enum!(SavedShape for leash_core::drawn::Shape { Sag, Catenary, Simulated });

@@ -1,0 +1,280 @@
+//! A body that forces move.
+
+use glam::{DMat3, DVec3};
+use godot::classes::physics_server_3d::{AreaParameter, BodyAxis, BodyParameter};
+use godot::classes::rigid_body_3d::{CenterOfMassMode, DampMode};
+use godot::classes::{PhysicsDirectBodyState3D, PhysicsServer3D, RigidBody3D};
+use godot::prelude::*;
+use leash_core::body::{Contact, DROWSY_SPEED, Outcome, Rigid, SolverBody};
+
+use super::Movable;
+use crate::engine::convert::{matrix_to_core, to_core, to_godot};
+
+/// Enough for a box in a corner.
+const CONTACTS: i32 = 12;
+/// Contacts stay reported for this many ticks after they were last wanted.
+const CONTACT_LINGER: u32 = 30;
+/// Settings that games rarely change are read once in this many ticks.
+const SETTINGS_TICKS: u32 = 16;
+/// m². Moment of inertia over mass for an unstepped body with no shape: a 1 m cube's.
+const GUESSED_INERTIA: f64 = 1.0 / 6.0;
+
+pub struct Dynamic {
+    rid: Rid,
+    state: Gd<PhysicsDirectBodyState3D>,
+    settings: RareSettings,
+    settings_expire_in: u32,
+    /// The number of contacts that the game asked for, while more are reported.
+    borrowed_contacts: Option<i32>,
+    contacts_wanted_for: u32,
+    is_new: bool,
+    detail: Details,
+    wants_detail: bool,
+    mass: f64,
+    ticks_asleep: u32,
+}
+
+/// What is read with the settings, and on each tick when the solver asks or the body may sleep.
+#[derive(Default)]
+struct Details {
+    /// The centre of mass, local to the body.
+    centre: Vector3,
+    gravity: DVec3,
+    rigid: Rigid,
+    /// The body had not been stepped yet.
+    is_guessed: bool,
+}
+
+#[derive(Default)]
+struct RareSettings {
+    /// 1 on each free axis and 0 on each locked one.
+    free_linear: DVec3,
+    free_angular: DVec3,
+    can_sleep: bool,
+    friction: f64,
+    /// A custom integrator gets no gravity or damping from the engine.
+    integrates: bool,
+}
+
+impl Dynamic {
+    pub fn new(movable: &Movable) -> Option<Self> {
+        let rid = movable.body().get_rid();
+        Some(Self {
+            rid,
+            state: PhysicsServer3D::singleton().body_get_direct_state(rid)?,
+            settings: RareSettings::default(),
+            settings_expire_in: 0,
+            borrowed_contacts: None,
+            contacts_wanted_for: 0,
+            is_new: true,
+            detail: Details::default(),
+            wants_detail: false,
+            mass: 0.0,
+            ticks_asleep: 0,
+        })
+    }
+
+    pub fn expire(&mut self) {
+        self.settings_expire_in = 0;
+    }
+
+    /// Whether a sleeping body has woken, or has been given another mass, which does not wake it.
+    pub fn has_woken(&mut self, movable: &Movable) -> bool {
+        self.ticks_asleep = self.ticks_asleep.wrapping_add(1);
+        !self.state.is_sleeping()
+            || (self.ticks_asleep.is_multiple_of(SETTINGS_TICKS) && movable.rigid_mass() != Some(self.mass))
+    }
+
+    /// `body` comes with its mass, and with the origin as its position.
+    pub fn read(
+        &mut self,
+        movable: &Movable,
+        basis: Basis,
+        body: &mut SolverBody,
+        contacts: &mut Vec<Contact>,
+        dt: f64,
+    ) {
+        let expired = self.settings_expire_in == 0;
+        if expired {
+            self.settings = self.read_settings(movable);
+            // Bodies that were tied together take turns, so that no tick reads them all.
+            let head_start = if self.is_new { self.rid.to_u64() as u32 % SETTINGS_TICKS } else { 0 };
+            self.settings_expire_in = SETTINGS_TICKS - head_start;
+        }
+        self.settings_expire_in -= 1;
+        self.mass = body.mass;
+        body.velocity = to_core(self.state.get_linear_velocity());
+        let drowsy = self.detail.rigid.asleep || body.velocity.length_squared() < DROWSY_SPEED.powi(2);
+        if expired || drowsy || self.wants_detail || self.detail.is_guessed {
+            self.read_detail(movable, basis, body.mass);
+        }
+        body.position += to_core(basis * self.detail.centre);
+        body.gravity = self.detail.gravity;
+        body.rigid = Rigid { inverse_mass: self.settings.free_linear / body.mass, ..self.detail.rigid };
+        let first = contacts.len();
+        if self.contacts_wanted_for > 0 {
+            contacts.extend((0..self.state.get_contact_count()).map(|index| self.contact(index, body, dt)));
+        }
+        body.contacts = first..contacts.len();
+    }
+
+    fn read_detail(&mut self, movable: &Movable, basis: Basis, mass: f64) {
+        let (state, settings, detail) = (&*self.state, &self.settings, &mut self.detail);
+        detail.centre = state.get_center_of_mass();
+        detail.gravity = to_core(state.get_total_gravity());
+        detail.rigid = Rigid {
+            spin: to_core(state.get_angular_velocity()),
+            inverse_mass: DVec3::ZERO,
+            inverse_inertia: matrix_to_core(state.get_inverse_inertia_tensor()),
+            force: to_core(state.get_constant_force()),
+            torque: to_core(state.get_constant_torque()),
+            linear_damp: state.get_total_linear_damp().into(),
+            angular_damp: state.get_total_angular_damp().into(),
+            asleep: state.is_sleeping(),
+            can_sleep: settings.can_sleep,
+        };
+        detail.is_guessed = std::mem::take(&mut self.is_new) && detail.gravity == DVec3::ZERO;
+        if let (true, Movable::Rigid(rigid)) = (detail.is_guessed, movable) {
+            describe_unstepped(rigid, mass, detail);
+        }
+        if detail.centre != Vector3::ZERO && basis.determinant().is_normal() {
+            detail.centre = basis.inverse() * detail.centre;
+        }
+        let free_angular = DMat3::from_diagonal(settings.free_angular);
+        detail.rigid.inverse_inertia = free_angular * detail.rigid.inverse_inertia * free_angular;
+        if !settings.integrates {
+            (detail.gravity, detail.rigid.linear_damp, detail.rigid.angular_damp) = Default::default();
+        }
+    }
+
+    fn read_settings(&self, movable: &Movable) -> RareSettings {
+        let server = &*PhysicsServer3D::singleton();
+        let free = |axes: [BodyAxis; 3]| {
+            DVec3::from(axes.map(|axis| f64::from(!server.body_is_axis_locked(self.rid, axis))))
+        };
+        let (can_sleep, turns) = match movable {
+            Movable::Rigid(rigid) => (rigid.is_able_to_sleep(), !rigid.is_lock_rotation_enabled()),
+            Movable::Bone(bone) => (bone.is_able_to_sleep(), true),
+            _ => (false, false),
+        };
+        RareSettings {
+            free_linear: free([BodyAxis::LINEAR_X, BodyAxis::LINEAR_Y, BodyAxis::LINEAR_Z]),
+            free_angular: free([BodyAxis::ANGULAR_X, BodyAxis::ANGULAR_Y, BodyAxis::ANGULAR_Z])
+                * f64::from(turns),
+            can_sleep,
+            friction: number(&server.body_get_param(self.rid, BodyParameter::FRICTION)),
+            integrates: !server.body_is_omitting_force_integration(self.rid),
+        }
+    }
+
+    /// The report is from before the last step, so it is advanced by that step's motion.
+    fn contact(&self, index: i32, body: &SolverBody, dt: f64) -> Contact {
+        let state = &*self.state;
+        let position = to_core(state.get_contact_local_position(index));
+        let normal = to_core(state.get_contact_local_normal(index)).normalize_or(DVec3::Y);
+        let lever = position - (body.position - body.velocity * dt);
+        let mut other_velocity = to_core(state.get_contact_collider_velocity_at_position(index));
+        // The collider's RID is only known to be alive through its node.
+        let other = state.get_contact_collider_object(index).and_then(|other| other.try_cast::<Node>().ok());
+        let friction = other.as_ref().filter(|other| other.is_class("PhysicsBody3D")).map_or(1.0, |_| {
+            let rid = state.get_contact_collider(index);
+            number(&PhysicsServer3D::singleton().body_get_param(rid, BodyParameter::FRICTION))
+        });
+        let loose = other
+            .and_then(|other| other.try_cast::<RigidBody3D>().ok())
+            .filter(|other| other.is_inside_tree() && !other.is_freeze_enabled());
+        if let Some(other) = &loose {
+            let arm = position - to_core(other.get_global_position());
+            other_velocity =
+                to_core(other.get_linear_velocity()) + to_core(other.get_angular_velocity()).cross(arm);
+        }
+        let parting = (body.velocity + body.rigid.spin.cross(lever) - other_velocity).dot(normal);
+        Contact {
+            lever,
+            normal,
+            gap: (position - to_core(state.get_contact_collider_position(index))).dot(normal) + parting * dt,
+            // A rough material's friction is stored negated, so that it wins the minimum.
+            friction: friction.min(self.settings.friction).abs(),
+            other_velocity,
+            other_inverse_mass: loose.map_or(0.0, |other| f64::from(other.get_mass()).recip()),
+        }
+    }
+
+    pub fn pull(&mut self, outcome: &Outcome) {
+        let (force, torque) = (to_godot(outcome.force), to_godot(outcome.torque));
+        if force.is_finite() && torque.is_finite() {
+            let state = &mut *self.state;
+            state.apply_central_force_ex().force(force).done();
+            if torque != Vector3::ZERO {
+                state.apply_torque(torque);
+            }
+        }
+    }
+
+    pub fn sleep(&mut self, movable: &Movable) {
+        match movable.clone() {
+            Movable::Rigid(mut rigid) => rigid.set_sleeping(true),
+            _ => self.state.set_sleep_state(true),
+        }
+    }
+
+    /// Gets ready for next tick's reading. The number of reported contacts is raised on the server
+    /// only, so the node keeps its own value.
+    pub fn prepare(&mut self, outcome: &Outcome) {
+        self.wants_detail = outcome.wants_detail;
+        let wanted = outcome.wants_contacts;
+        if wanted && self.contacts_wanted_for == 0 {
+            let mut server = PhysicsServer3D::singleton();
+            let own = server.body_get_max_contacts_reported(self.rid);
+            if own < CONTACTS {
+                self.borrowed_contacts = Some(own);
+                server.body_set_max_contacts_reported(self.rid, CONTACTS);
+            }
+        }
+        if wanted {
+            self.contacts_wanted_for = CONTACT_LINGER;
+        } else if self.contacts_wanted_for > 1 {
+            self.contacts_wanted_for -= 1;
+        } else {
+            self.stop_reporting_contacts();
+        }
+    }
+
+    pub fn stop_reporting_contacts(&mut self) {
+        self.contacts_wanted_for = 0;
+        let Some(own) = self.borrowed_contacts.take() else { return };
+        let mut server = PhysicsServer3D::singleton();
+        if server.body_get_max_contacts_reported(self.rid) == CONTACTS {
+            server.body_set_max_contacts_reported(self.rid, own);
+        }
+    }
+}
+
+fn number(value: &Variant) -> f64 {
+    value.try_to_relaxed().unwrap_or(0.0)
+}
+
+/// Before its first step the engine reports no gravity or damping, and Godot Physics no inertia.
+fn describe_unstepped(rigid: &Gd<RigidBody3D>, mass: f64, detail: &mut Details) {
+    let Some(world) = rigid.get_world_3d() else { return };
+    let of_space = |parameter| PhysicsServer3D::singleton().area_get_param(world.get_space(), parameter);
+    let direction = of_space(AreaParameter::GRAVITY_VECTOR).try_to().unwrap_or(Vector3::DOWN);
+    detail.gravity =
+        to_core(direction) * number(&of_space(AreaParameter::GRAVITY)) * f64::from(rigid.get_gravity_scale());
+    let damp = |own: f32, mode, parameter| {
+        f64::from(own) + if mode == DampMode::COMBINE { number(&of_space(parameter)) } else { 0.0 }
+    };
+    detail.rigid.linear_damp =
+        damp(rigid.get_linear_damp(), rigid.get_linear_damp_mode(), AreaParameter::LINEAR_DAMP);
+    detail.rigid.angular_damp =
+        damp(rigid.get_angular_damp(), rigid.get_angular_damp_mode(), AreaParameter::ANGULAR_DAMP);
+    if rigid.get_center_of_mass_mode() == CenterOfMassMode::CUSTOM {
+        detail.centre = rigid.get_global_basis() * rigid.get_center_of_mass();
+    }
+    if !(detail.rigid.inverse_inertia.determinant() > 0.0 && detail.rigid.inverse_inertia != DMat3::IDENTITY)
+    {
+        let guess = (to_core(detail.centre), DMat3::IDENTITY / (mass * GUESSED_INERTIA));
+        let (centre, inverse_inertia) = super::inertia::foresee(rigid).unwrap_or(guess);
+        (detail.centre, detail.rigid.inverse_inertia) = (to_godot(centre), inverse_inertia);
+    }
+}

@@ -1,0 +1,66 @@
+//! Tells the kinds of body apart.
+
+use godot::classes::rigid_body_3d::FreezeMode;
+use godot::classes::{AnimatableBody3D, CharacterBody3D, PhysicalBone3D, PhysicsBody3D, RigidBody3D};
+use godot::prelude::*;
+use leash_core::body::Kind;
+use leash_world::BodySnapshot;
+
+use crate::engine::convert::to_pose;
+
+/// The classes of body that a rope can move.
+#[derive(Clone)]
+pub enum Movable {
+    Rigid(Gd<RigidBody3D>),
+    Bone(Gd<PhysicalBone3D>),
+    Animatable(Gd<AnimatableBody3D>),
+    Character(Gd<CharacterBody3D>),
+}
+
+impl Movable {
+    pub fn of(node: &Gd<Node>) -> Option<Self> {
+        let rigid = node.clone().try_cast().map(Self::Rigid);
+        let bone = rigid.or_else(|node| node.try_cast().map(Self::Bone));
+        let animatable = bone.or_else(|node| node.try_cast().map(Self::Animatable));
+        animatable.or_else(|node| node.try_cast().map(Self::Character)).ok()
+    }
+
+    pub fn body(&self) -> &PhysicsBody3D {
+        match self {
+            Self::Rigid(body) => body.upcast_ref(),
+            Self::Bone(body) => body.upcast_ref(),
+            Self::Animatable(body) => body.upcast_ref(),
+            Self::Character(body) => body.upcast_ref(),
+        }
+    }
+
+    /// Every dereference of a `Gd` checks that it is alive, at the cost of a call, so this takes one.
+    pub fn snapshot(&self) -> BodySnapshot {
+        let (body, kind, mass): (&PhysicsBody3D, _, _) = match self {
+            Self::Rigid(rigid) => {
+                let rigid: &RigidBody3D = rigid;
+                let kind = match rigid.is_freeze_enabled().then(|| rigid.get_freeze_mode()) {
+                    None => Kind::Dynamic,
+                    Some(FreezeMode::KINEMATIC) => Kind::Kinematic,
+                    Some(_) => Kind::Static,
+                };
+                (rigid, kind, rigid.get_mass())
+            }
+            Self::Bone(bone) if bone.is_simulating_physics() => (bone, Kind::Dynamic, bone.get_mass()),
+            Self::Bone(bone) => (bone, Kind::Static, 0.0),
+            Self::Animatable(body) => (body, Kind::Kinematic, 0.0),
+            Self::Character(body) => (body, Kind::Character, 0.0),
+        };
+        let kind = if body.can_process() { kind } else { Kind::Static };
+        BodySnapshot { kind, pose: to_pose(body.get_global_transform()), mass: mass.into() }
+    }
+
+    /// kg, for a body that forces move, or would if it were not frozen.
+    pub fn rigid_mass(&self) -> Option<f64> {
+        match self {
+            Self::Bone(bone) => Some(bone.get_mass().into()),
+            Self::Rigid(rigid) => Some(rigid.get_mass().into()),
+            Self::Animatable(_) | Self::Character(_) => None,
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! An array of nodes that scripts share, and may change in place.
+
+use godot::builtin::AnyArray;
+use godot::prelude::*;
+
+use super::node_ref::is_freed;
+
+pub struct NodeArray {
+    array: Array<Option<Gd<Node3D>>>,
+    /// The array's hash when it was last looked at.
+    seen: u32,
+}
+
+impl NodeArray {
+    pub fn new(nodes: impl IntoIterator<Item = Option<Gd<Node3D>>>) -> Self {
+        let array: Array<_> = nodes.into_iter().collect();
+        Self { seen: array.hash_u32(), array }
+    }
+
+    /// Freed nodes become null, since `duplicate()` and `pack()` would read them and crash.
+    pub fn share(&mut self) -> AnyArray {
+        let entries = self.array.clone().upcast_any_array();
+        for (index, node) in entries.iter_shared().enumerate() {
+            if is_freed(&node) && !self.array.is_read_only() {
+                self.array.set(index, None::<&Gd<Node3D>>);
+            }
+        }
+        entries
+    }
+
+    /// Whether it has changed since this was last asked.
+    pub fn take_change(&mut self) -> bool {
+        let hash = self.array.hash_u32();
+        std::mem::replace(&mut self.seen, hash) != hash
+    }
+
+    /// Those that are neither null nor freed.
+    pub fn nodes(&self) -> Vec<Gd<Node3D>> {
+        self.array.clone().upcast_any_array().iter_shared().filter_map(|node| node.try_to().ok()).collect()
+    }
+}

@@ -1,0 +1,109 @@
+//! Shows the core the collision shapes of a physics space.
+
+mod placement;
+mod probe;
+mod shape_data;
+mod solids;
+
+use std::collections::HashMap;
+
+use godot::classes::{Engine, PhysicsDirectSpaceState3D, PhysicsServer3D};
+use godot::prelude::*;
+use leash_core::solid::{Bounds, Obstacle, Surroundings};
+use leash_world::{SpaceId, Spaces};
+
+use placement::PlacedBody;
+use probe::{Probe, ShapeHit};
+use solids::Solids;
+
+/// Ticks for which the caches of a space that no rope looks into are kept.
+const KEPT_TICKS: u32 = 600;
+
+/// The obstacles of every physics space that has ropes in it, each with its idle ticks.
+#[derive(Default)]
+pub struct EngineSpaces(Vec<(SpaceObstacles, u32)>);
+
+impl Spaces for EngineSpaces {
+    fn surroundings(&mut self, space: SpaceId) -> &mut dyn Surroundings {
+        let space = Rid::new(space.0);
+        let index = self.0.iter().position(|(known, _)| known.space == space).unwrap_or_else(|| {
+            self.0.push((SpaceObstacles::new(space), 0));
+            self.0.len() - 1
+        });
+        self.0[index].1 = 0;
+        &mut self.0[index].0
+    }
+}
+
+impl EngineSpaces {
+    pub fn end_tick(&mut self) {
+        self.0.retain_mut(|(_, idle)| {
+            *idle += 1;
+            *idle < KEPT_TICKS
+        });
+    }
+}
+
+/// The obstacles of one physics space. Keep it between ticks, for its caches, and query it only
+/// inside the physics tick. It holds engine objects, so drop it before the library unloads.
+struct SpaceObstacles {
+    space: Rid,
+    state: Option<Gd<PhysicsDirectSpaceState3D>>,
+    tick: u64,
+    probe: Probe,
+    solids: Solids,
+    /// The bodies read in this tick, and their shapes by index.
+    bodies: HashMap<Rid, Option<PlacedBody>>,
+    placed: HashMap<(Rid, i32), Option<Obstacle>>,
+    hits: Vec<ShapeHit>,
+}
+
+impl SpaceObstacles {
+    fn new(space: Rid) -> Self {
+        Self {
+            space,
+            state: None,
+            tick: u64::MAX,
+            probe: Probe::new(),
+            solids: Solids::default(),
+            bodies: HashMap::new(),
+            placed: HashMap::new(),
+            hits: Vec::new(),
+        }
+    }
+
+    fn keep_up_with_engine(&mut self) {
+        let tick = Engine::singleton().get_physics_frames();
+        if tick != self.tick {
+            self.tick = tick;
+            let mut server = PhysicsServer3D::singleton();
+            // With physics on its own thread, asking anything first carries out the commands that
+            // wait in its queue. Otherwise a query could return a body that is about to be freed.
+            server.space_is_active(self.space);
+            self.state = server.space_get_direct_state(self.space);
+            self.bodies.clear();
+            self.placed.clear();
+            self.solids.start_tick(tick);
+        }
+    }
+}
+
+impl Surroundings for SpaceObstacles {
+    fn obstacles_in(&mut self, region: &Bounds, mask: u32, excluded: &[u64], found: &mut Vec<Obstacle>) {
+        found.clear();
+        self.keep_up_with_engine();
+        let Some(state) = &mut self.state else {
+            return;
+        };
+        self.probe.overlap(state, region, mask, &mut self.hits);
+        for hit in self.hits.iter().filter(|hit| !excluded.contains(&hit.collider)) {
+            let obstacle = self.placed.entry((hit.body, hit.shape)).or_insert_with(|| {
+                let body = self.bodies.entry(hit.body).or_insert_with(|| PlacedBody::read(hit));
+                body.as_ref()?.place(hit, &mut self.solids)
+            });
+            found.extend(obstacle.iter().filter(|o| o.bounds().overlaps(region)).cloned());
+        }
+        found.sort_unstable_by_key(Obstacle::id);
+        found.dedup_by_key(|obstacle| obstacle.id());
+    }
+}

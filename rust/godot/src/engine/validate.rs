@@ -1,0 +1,154 @@
+//! The one error that a bad value gets, and the accessors that check for one.
+
+use std::fmt::Display;
+
+use godot::classes::Object;
+use godot::obj::Inherits;
+use godot::prelude::*;
+use leash_core::limits::{Numbered, Range};
+
+/// The object's class, with its place in the tree or on disk.
+pub fn describe<T: Inherits<Object>>(object: &Gd<T>) -> String {
+    let object = object.clone().upcast::<Object>();
+    let place = match (object.clone().try_cast::<Node>(), object.clone().try_cast::<Resource>()) {
+        (Ok(node), _) if node.is_inside_tree() => node.get_path().to_string(),
+        (Ok(node), _) => node.get_name().to_string(),
+        (_, Ok(resource)) => resource.get_path().to_string(),
+        _ => String::new(),
+    };
+    let class = object.get_class();
+    if place.is_empty() { class.to_string() } else { format!("{class} '{place}'") }
+}
+
+/// `allowed` completes the sentence "It must be ...".
+pub fn refuse<T: Inherits<Object>>(object: &Gd<T>, property: &str, value: impl Display, allowed: &str) {
+    godot_error!("{}: {property} must be {allowed}, not {value}.", describe(object));
+}
+
+/// A rule for values of type `V` that turns the allowed ones into `Self::Checked`.
+pub trait Rule<V> {
+    type Checked;
+
+    /// The error is the bad value, and what is allowed.
+    fn apply(self, value: V) -> Result<Self::Checked, (String, String)>;
+}
+
+/// Returns the value if the rule allows it, and prints the error otherwise.
+pub fn check<T: Inherits<Object>, V, R: Rule<V>>(
+    object: &Gd<T>,
+    name: &str,
+    value: V,
+    rule: R,
+) -> Option<R::Checked> {
+    rule.apply(value).map_err(|(value, allowed)| refuse(object, name, value, &allowed)).ok()
+}
+
+fn verdict<V>(checked: Option<V>, value: impl Display, allowed: impl Display) -> Result<V, (String, String)> {
+    checked.ok_or_else(|| (value.to_string(), allowed.to_string()))
+}
+
+impl Rule<f64> for Range {
+    type Checked = f64;
+    fn apply(self, value: f64) -> Result<f64, (String, String)> {
+        verdict(self.allows(value).then_some(value), value, self.describe())
+    }
+}
+
+pub struct Anything;
+
+impl<V> Rule<V> for Anything {
+    type Checked = V;
+    fn apply(self, value: V) -> Result<V, (String, String)> {
+        Ok(value)
+    }
+}
+
+/// A position whose distances can still be squared.
+pub struct Finite;
+
+impl Rule<Vector3> for Finite {
+    type Checked = Vector3;
+    fn apply(self, value: Vector3) -> Result<Vector3, (String, String)> {
+        verdict(value.length_squared().is_finite().then_some(value), value, "a finite vector")
+    }
+}
+
+/// Thirty-two physics layers.
+pub struct Layers;
+
+impl Rule<i64> for Layers {
+    type Checked = u32;
+    fn apply(self, value: i64) -> Result<u32, (String, String)> {
+        verdict(u32::try_from(value).ok(), value, "a mask of 32 layers, from 0 to 4294967295")
+    }
+}
+
+/// The number of one of `E`'s constants.
+pub struct Constant<E>(std::marker::PhantomData<E>);
+
+pub fn constant<E>() -> Constant<E> {
+    Constant(std::marker::PhantomData)
+}
+
+impl<E: Numbered> Rule<i64> for Constant<E> {
+    type Checked = E;
+    fn apply(self, value: i64) -> Result<E, (String, String)> {
+        E::from_number(value).ok_or_else(|| (value.to_string(), E::describe()))
+    }
+}
+
+pub struct NotNull;
+
+impl<T: GodotClass> Rule<Option<Gd<T>>> for NotNull {
+    type Checked = Gd<T>;
+    fn apply(self, value: Option<Gd<T>>) -> Result<Gd<T>, (String, String)> {
+        verdict(value, "null", "a node")
+    }
+}
+
+/// A node with a place in the world.
+pub struct InTree;
+
+impl Rule<Option<Gd<Node3D>>> for InTree {
+    type Checked = Gd<Node3D>;
+    fn apply(self, value: Option<Gd<Node3D>>) -> Result<Gd<Node3D>, (String, String)> {
+        let found = if value.is_some() { "one outside it" } else { "null" };
+        verdict(value.filter(|node| node.is_inside_tree()), found, "a Node3D inside the scene tree")
+    }
+}
+
+/// Writes a class's first `#[godot_api]` block, which is where gdext wants accessors and signals.
+/// Each accessor is `getter, setter: Type = rule, |this| read, |this, value| write;`.
+/// F1 lists the accessors of an internal property as methods, so that entry needs a doc comment.
+macro_rules! accessors {
+    ($class:ident { $(
+        $(#[doc = $doc:tt])*
+        $getter:ident, $setter:ident: $type:ty = $rule:expr,
+        |$reader:ident| $read:expr, |$writer:ident, $value:ident| $write:expr;
+    )* } signals { $($item:tt)* }) => {
+        #[godot_api]
+        impl $class {
+            $($item)*
+
+            $(
+                $(#[doc = $doc])*
+                #[func]
+                pub fn $getter(&self) -> $type {
+                    let $reader = self;
+                    $read
+                }
+
+                $(#[doc = $doc])*
+                #[func]
+                pub fn $setter(&mut self, value: $type) {
+                    let name = &stringify!($setter)["set_".len()..];
+                    if let Some($value) = $crate::engine::validate::check(&self.to_gd(), name, value, $rule) {
+                        let $writer = self;
+                        $write;
+                    }
+                }
+            )*
+        }
+    };
+}
+pub(crate) use accessors;

@@ -1,0 +1,6 @@
+//! The classes that a game puts in its scenes. Each checks a value, calls the runtime, and returns.
+
+pub mod attachable;
+mod inspector;
+pub mod leash;
+pub mod tools;

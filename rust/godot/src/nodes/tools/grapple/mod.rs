@@ -1,0 +1,355 @@
+//! The LeashGrapple node: its properties, methods and signals.
+
+mod hook;
+
+use godot::classes::MeshInstance3D;
+use godot::classes::notify::Node3DNotification;
+use godot::global::MouseButton;
+use godot::prelude::*;
+use godot::register::info::PropertyInfo;
+use leash_core::limits::{Numbered, Range};
+use leash_world::grapple::{GrappleMode, Release, SwingWatch};
+use leash_world::path::A;
+
+use super::aim::AimMode;
+use super::buttons::Buttons;
+use super::{Tool, dev_line, tool_accessors};
+use crate::draw::style::LeashStyle;
+use crate::editor::Inspected;
+use crate::engine::convert::{to_core, to_godot};
+use crate::engine::node_ref::{NodeRef, alive};
+use crate::engine::validate::{Anything, Layers, accessors, constant, describe};
+use crate::nodes::leash::{Leash, tie_point};
+use crate::runtime::{self, ropes, signals};
+use hook::Hook;
+
+const FIRE: usize = 0;
+
+/// A grappling hook for a RigidBody3D or CharacterBody3D player.
+///
+/// Add it under the player and put something in the `grappling_node` group. Holding the button
+/// keeps the tether; letting go releases it with all momentum kept.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct LeashGrapple {
+    /// Whether the hook is in use. Putting it away releases it.
+    #[export]
+    #[var(get, set)]
+    equipped: PhantomVar<bool>,
+    /// The body that swings; when empty, the nearest body above the grapple. The tether's length
+    /// runs from its origin.
+    #[export]
+    #[var(get, set)]
+    player: PhantomVar<Option<Gd<Node3D>>>,
+    /// Where the rope is drawn from; when empty, the grapple itself.
+    #[export]
+    #[var(get, set)]
+    muzzle: PhantomVar<Option<Gd<Node3D>>>,
+
+    /// The node that aims, along its -Z; when empty, the viewport's camera.
+    #[export_group(name = "Aiming")]
+    #[export]
+    #[var(get, set)]
+    aim: PhantomVar<Option<Gd<Node3D>>>,
+    /// Whether to aim straight ahead or through the mouse cursor.
+    #[export(enum = (Forward, Cursor))]
+    #[var(get, set)]
+    aim_mode: PhantomVar<i64>,
+    /// How far the hook reaches, measured from the muzzle.
+    #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
+    #[var(get, set)]
+    max_range: PhantomVar<f64>,
+    /// The physics layers that the aim hits, and that block the line.
+    #[export(flags_3d_physics)]
+    #[var(get, set)]
+    collision_mask: PhantomVar<i64>,
+    /// Only nodes in this group, or colliders under them, can be hooked, at the node's origin. When
+    /// empty, any surface can, at the point that was hit.
+    #[export]
+    #[var(get, set)]
+    target_group: PhantomVar<StringName>,
+    /// When the aim misses, the visible group member nearest to it within this angle is taken.
+    #[export(range = (0.0, 90.0, 0.1, degrees))]
+    #[var(get, set)]
+    aim_assist_angle: PhantomVar<f64>,
+
+    /// Whether the tether shortens as the player approaches, keeps its length, or is rigid.
+    #[export_group(name = "Tether")]
+    #[export(enum = (Ratcheting, Loose, Rigid))]
+    #[var(get, set)]
+    mode: PhantomVar<i64>,
+    /// The hook lets go when the player is faster than this.
+    #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m/s"))]
+    #[var(get, set)]
+    break_tether_velocity: PhantomVar<f64>,
+    /// Whether the hook lets go when something comes between it and the player.
+    #[export]
+    #[var(get, set)]
+    disconnect_on_los_break: PhantomVar<bool>,
+    /// Whether the tether bends round what comes in its way. Unused with `disconnect_on_los_break`.
+    #[export]
+    #[var(get, set)]
+    wrap_around_corners: PhantomVar<bool>,
+    /// How the tether looks. With none, it is the default rope.
+    #[export]
+    #[var(get, set)]
+    style: PhantomVar<Option<Gd<LeashStyle>>>,
+    /// Draws a plain debug line from the player's origin to the hook.
+    #[export]
+    draw_dev_line: bool,
+
+    /// The input action that fires: the left mouse button while the InputMap lacks it. Empty means
+    /// no input.
+    #[export_group(name = "Input")]
+    #[export]
+    #[var(get, set)]
+    fire_action: PhantomVar<StringName>,
+    /// Whether the button is held to swing. When off, it toggles.
+    #[export]
+    #[init(val = true)]
+    hold_to_swing: bool,
+
+    #[init(val = Tool::new(base.to_init_gd(), Buttons::new(&[("leash_grapple", MouseButton::LEFT)])))]
+    tool: Tool,
+    rules: HookRules,
+    line: NodeRef<MeshInstance3D>,
+    swing_watch: SwingWatch,
+    /// A swinging character's horizontal velocity as its script left it this tick.
+    scripted_velocity: Option<Vector3>,
+    has_warned: bool,
+    base: Base<Node3D>,
+}
+
+/// What the hook takes, and when it lets go.
+#[derive(Clone)]
+struct HookRules {
+    group: StringName,
+    style: Option<Gd<LeashStyle>>,
+    /// Degrees.
+    assist_angle: f64,
+    mode: GrappleMode,
+    top_speed: f64,
+    needs_sight: bool,
+    wraps: bool,
+}
+
+impl Default for HookRules {
+    fn default() -> Self {
+        let (group, mode) = ("grappling_node".into(), GrappleMode::default());
+        Self {
+            group,
+            style: None,
+            assist_angle: 0.0,
+            mode,
+            top_speed: f64::INFINITY,
+            needs_sight: false,
+            wraps: false,
+        }
+    }
+}
+
+#[godot_api]
+impl INode3D for LeashGrapple {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.warnings()
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        self.hide_if_idle(property);
+    }
+
+    fn on_notification(&mut self, what: Node3DNotification) {
+        self.notify_tool(what);
+    }
+}
+
+#[godot_api(secondary)]
+impl LeashGrapple {
+    /// Aims along the `aim` node's -Z.
+    #[constant]
+    const AIM_FORWARD: i64 = AimMode::Forward as i64;
+    /// Aims through the mouse cursor.
+    #[constant]
+    const AIM_CURSOR: i64 = AimMode::Cursor as i64;
+
+    /// The tether shortens whenever the player gets closer.
+    #[constant]
+    const MODE_RATCHETING: i64 = GrappleMode::Ratcheting as i64;
+    /// The length is fixed on hooking, and pulls only when it is reached.
+    #[constant]
+    const MODE_LOOSE: i64 = GrappleMode::Loose as i64;
+    /// The distance is held both ways.
+    #[constant]
+    const MODE_RIGID: i64 = GrappleMode::Rigid as i64;
+
+    /// The button, or `release()`.
+    #[constant]
+    const RELEASE_INPUT: i64 = Release::Input as i64;
+    /// The player passed `break_tether_velocity`.
+    #[constant]
+    const RELEASE_TOO_FAST: i64 = Release::TooFast as i64;
+    /// Something came between the player and the hook.
+    #[constant]
+    const RELEASE_LINE_OF_SIGHT: i64 = Release::LineOfSight as i64;
+    /// The hooked node was freed or left the tree.
+    #[constant]
+    const RELEASE_TARGET_LOST: i64 = Release::TargetLost as i64;
+    /// The grapple was put away, or lost its player.
+    #[constant]
+    const RELEASE_UNEQUIPPED: i64 = Release::Unequipped as i64;
+
+    /// Hooks whatever the grapple aims at, in place of any present hook. Returns whether it caught.
+    #[func(gd_self)]
+    fn fire(this: Gd<Self>) -> bool {
+        let aimed = Hook::of(&this).aimed();
+        aimed.is_some_and(|hit| Self::attach_to(this, hit.target.cloned(), hit.position))
+    }
+
+    /// Hooks `target`, and returns whether it could. The point, in world space, counts only when
+    /// `target_group` is empty.
+    #[func(gd_self)]
+    fn attach_to(this: Gd<Self>, target: Option<Gd<Node3D>>, world_point: Vector3) -> bool {
+        let caught = tie_point(&this, target, world_point)
+            .is_some_and(|(target, offset)| Hook::of(&this).attach(&target, offset));
+        signals::flush();
+        caught
+    }
+
+    /// Lets go. The player keeps its momentum.
+    #[func(gd_self)]
+    fn release(this: Gd<Self>) {
+        Hook::of(&this).release(Release::Input);
+        signals::flush();
+    }
+
+    /// Whether the hook is on something.
+    #[func]
+    fn is_attached(&self) -> bool {
+        !self.tool.held().is_empty()
+    }
+
+    /// Whether the tether is taut and the player is off the floor.
+    #[func(gd_self)]
+    fn is_swinging(this: Gd<Self>) -> bool {
+        Hook::of(&this).is_swinging()
+    }
+
+    /// The tether, or null. Use its `reel_to` to climb and descend.
+    #[func]
+    fn get_leash(&self) -> Option<Gd<Leash>> {
+        ropes::node_of(self.tool.held().pop()?)
+    }
+
+    /// The hooked node, or null.
+    #[func]
+    fn get_target(&self) -> Option<Gd<Node3D>> {
+        alive(runtime::view(self.tool.held().pop()?, |rope| rope.path.ends[A].node)??)
+    }
+
+    /// The node that `fire()` would hook, or null.
+    #[func(gd_self)]
+    fn get_aim_target(this: Gd<Self>) -> Option<Gd<Node3D>> {
+        Hook::of(&this).aimed()?.target.cloned()
+    }
+}
+
+tool_accessors!(LeashGrapple {
+    get_collision_mask, set_collision_mask: i64 = Layers,
+        |this| this.tool.layers.into(), |this, value| { this.tool.layers = value; this.rehand() };
+    get_style, set_style: Option<Gd<LeashStyle>> = Anything,
+        |this| this.rules.style.clone(), |this, value| { this.rules.style = value; this.rehand() };
+    get_target_group, set_target_group: StringName = Anything,
+        |this| this.rules.group.clone(), |this, value| this.rules.group = value;
+    get_aim_assist_angle, set_aim_assist_angle: f64 = Range::ConeAngle,
+        |this| this.rules.assist_angle, |this, value| this.rules.assist_angle = value;
+    get_mode, set_mode: i64 = constant::<GrappleMode>(),
+        |this| this.rules.mode.number(), |this, value| { this.rules.mode = value; this.rehand() };
+    get_break_tether_velocity, set_break_tether_velocity: f64 = Range::Limit,
+        |this| this.rules.top_speed, |this, value| this.rules.top_speed = value;
+    get_disconnect_on_los_break, set_disconnect_on_los_break: bool = Anything,
+        |this| this.rules.needs_sight, |this, value| { this.rules.needs_sight = value; this.rehand() };
+    get_wrap_around_corners, set_wrap_around_corners: bool = Anything,
+        |this| this.rules.wraps, |this, value| { this.rules.wraps = value; this.rehand() };
+    get_fire_action, set_fire_action: StringName = Anything,
+        |this| this.tool.buttons.action(FIRE), |this, value| this.tool.buttons.set_action(FIRE, value);
+} signals {
+    /// The hook caught `target`.
+    #[signal]
+    fn attached(target: Gd<Node3D>);
+
+    /// The hook let go, for one of the `RELEASE_` constants.
+    #[signal]
+    fn released(reason: i64);
+
+    /// The aim moved to another node that can be hooked, or to none.
+    #[signal]
+    fn target_changed(target: Option<Gd<Node3D>>);
+});
+
+impl LeashGrapple {
+    /// Applies the present settings to the tether.
+    fn rehand(&mut self) {
+        let hook = Hook { tool: self.tool(), rules: self.rules.clone() };
+        self.reentrantly(|tool| {
+            for held in tool.held() {
+                ropes::set_style(held, hook.rules.style.clone());
+                ropes::rebind(held, |rope| hook.configure(rope));
+            }
+        });
+    }
+
+    pub(super) fn tick(this: &Gd<Self>) {
+        let hook = Hook::of(this);
+        this.clone().bind_mut().tool.aim_at(hook.aimed());
+        while let Some((_, pressed)) = hook.tool.next_press().filter(|_| this.is_instance_valid()) {
+            let (holds, attached) = (this.bind().hold_to_swing, this.bind().is_attached());
+            match (holds, pressed, attached) {
+                (true, true, _) | (false, true, false) => drop(Self::fire(this.clone())),
+                (true, false, _) | (false, true, true) => Self::release(this.clone()),
+                (false, false, _) => {}
+            }
+        }
+        if this.is_instance_valid() {
+            let hook = Hook::of(this);
+            this.clone().bind_mut().scripted_velocity = hook.swinging_velocity();
+            hook.keep_or_release();
+        }
+    }
+
+    /// Warns, once, when the player's script undoes the swing.
+    pub(super) fn watch_swing(this: &Gd<Self>, dt: f64) {
+        let pulled = Hook::of(this).swinging_velocity();
+        let mut handle = this.clone();
+        let mut grapple = handle.bind_mut();
+        let (Some(scripted), Some(pulled), false) = (grapple.scripted_velocity, pulled, grapple.has_warned)
+        else {
+            grapple.swing_watch = SwingWatch::default();
+            return;
+        };
+        if grapple.swing_watch.observe(to_core(scripted), to_core(pulled), dt) {
+            grapple.has_warned = true;
+            godot_warn!(
+                "{}: the player's script overwrites velocity.x and velocity.z in the air, which erases the swing. \
+                 Set them only while is_on_floor(), and add to them in the air.",
+                describe(this)
+            );
+        }
+    }
+
+    pub(super) fn draw(this: &Gd<Self>) {
+        let (wanted, line, held) = {
+            let grapple = this.bind();
+            (grapple.draw_dev_line, grapple.line.cloned(), grapple.tool.held().pop())
+        };
+        let path = held
+            .filter(|_| wanted)
+            .and_then(|held| runtime::view(held, |rope| rope.points()))
+            .unwrap_or_default();
+        let ends = path.first().zip(path.last()).map(|(hook, player)| (to_godot(*player), to_godot(*hook)));
+        let line = line.or_else(|| ends.map(|_| dev_line::add_to(&mut this.clone().upcast())));
+        if let Some(mut line) = line {
+            this.clone().bind_mut().line = NodeRef::to(&line);
+            dev_line::show(&mut line, ends);
+        }
+    }
+}

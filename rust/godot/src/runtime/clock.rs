@@ -1,0 +1,123 @@
+//! Books the end of each physics tick and each frame.
+//!
+//! One Leash or tool is the *driver*. Its physics process books the step as a timer of no length,
+//! connected as deferred, which fires after every script, skeleton and tween has moved things, whatever
+//! their priorities. No node is on the call stack then, so a signal handler may free any of them.
+//! While no node can drive, as in a pause, each step books the next.
+
+use godot::classes::Engine;
+use godot::classes::notify::NodeNotification;
+use godot::classes::object::ConnectFlags;
+use godot::init::is_main_thread;
+use godot::prelude::*;
+use leash_world::NodeId;
+
+use super::{Runtime, hooks, read, with};
+use crate::engine::connect::connect;
+use crate::engine::node_ref::{alive, node_id};
+use crate::engine::tree;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Beat {
+    Tick,
+    Frame,
+}
+
+#[derive(Default)]
+pub(super) struct Clock {
+    booked: [bool; 2],
+    /// The one node whose internal physics process is on. A script cannot replace that.
+    driver: Option<NodeId>,
+    /// The engine's number for the last tick that has been finished.
+    ended_tick: Option<u64>,
+}
+
+/// Makes sure that the next tick and frame are worked, if there is anything to do.
+pub fn keep_running() {
+    let (is_idle, has_driver) =
+        read(|runtime| (runtime.world.is_idle() && runtime.tools.is_empty(), runtime.clock.driver.is_some()));
+    if is_idle {
+        return;
+    } else if !has_driver && !tree::in_editor() {
+        book(Beat::Tick);
+    }
+    book(Beat::Frame);
+}
+
+/// Pass on every notification of a node that may drive.
+pub fn notify(node: NodeId, what: impl Into<i32>) {
+    match NodeNotification::from(what.into()) {
+        NodeNotification::INTERNAL_PHYSICS_PROCESS if is_main_thread() => book(Beat::Tick),
+        // The node is in a thread group. Deferred calls run before the tick's timers.
+        NodeNotification::INTERNAL_PHYSICS_PROCESS => tree::defer(|| book(Beat::Tick)),
+        NodeNotification::EXIT_TREE | NodeNotification::PAUSED | NodeNotification::DISABLED => resign(node),
+        _ => {}
+    }
+}
+
+fn resign(node: NodeId) {
+    if let Some(driver) = with(|runtime| runtime.clock.driver.take_if(|driver| *driver == node)) {
+        alive::<Node>(driver).into_iter().for_each(|mut driver| driver.set_physics_process_internal(false));
+        keep_running();
+    }
+}
+
+/// Call first in each tick.
+pub fn begin_tick() {
+    let may_elect = tree::scene_tree().is_some_and(|tree| !tree.is_paused());
+    if let Some(mut driver) = read(|runtime| candidate(runtime).filter(|_| may_elect)) {
+        driver.set_physics_process_internal(true);
+        with(|runtime| runtime.clock.driver = Some(node_id(&driver)));
+    }
+    keep_running();
+}
+
+/// Call last in each tick.
+pub fn end_tick() {
+    with(|runtime| runtime.clock.ended_tick = Some(Engine::singleton().get_physics_frames()));
+}
+
+/// Whether scripts are having their physics tick. The engine's own flag stays up through the step.
+pub fn is_before_step() -> bool {
+    let engine = Engine::singleton();
+    engine.is_in_physics_frame()
+        && read(|runtime| runtime.clock.ended_tick) != Some(engine.get_physics_frames())
+}
+
+/// A node that could drive, if none does.
+fn candidate(runtime: &Runtime) -> Option<Gd<Node>> {
+    if runtime.clock.driver.is_some() {
+        return None;
+    }
+    let leashes =
+        runtime.world.ropes_in_tree().filter(|(_, rope)| rope.processing).map(|(_, rope)| rope.node);
+    let mut nodes = runtime.tools.iter().copied().chain(leashes).filter_map(alive::<Node>);
+    nodes.find(|node| node.is_inside_tree() && node.can_process())
+}
+
+/// Has the beat's work done once, at the end of the present or the next one.
+fn book(beat: Beat) {
+    if read(|runtime| runtime.clock.booked[beat as usize]) || tree::is_quitting() {
+        return;
+    }
+    let Some(mut tree) = tree::scene_tree() else { return };
+    let timer = tree.create_timer_ex(0.0).process_always(true).process_in_physics(beat == Beat::Tick).done();
+    let fire = Callable::from_fn("leash_clock", move |_| {
+        with(|runtime| runtime.clock.booked[beat as usize] = false);
+        if beat == Beat::Tick { (hooks().tick)() } else { (hooks().frame)() }
+    });
+    if let Some(mut timer) = timer {
+        with(|runtime| runtime.clock.booked[beat as usize] = true);
+        connect(&mut timer, "timeout", &fire, Some(ConnectFlags::DEFERRED));
+    }
+}
+
+/// Call when an artifact, a grapple or a LeashSync enters the tree.
+pub fn add_tool(tool: NodeId) {
+    with(|runtime| runtime.tools.push(tool));
+    keep_running();
+}
+
+pub fn remove_tool(tool: NodeId) {
+    with(|runtime| runtime.tools.retain(|other| *other != tool));
+}

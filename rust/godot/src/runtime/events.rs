@@ -1,0 +1,81 @@
+//! Turns the world's events into queued signals, and into upkeep that runs no script.
+
+use glam::DVec3;
+use godot::prelude::*;
+use leash_core::limits::Numbered;
+use leash_core::rope::Reason;
+use leash_world::{Event, NodeId, RopeId};
+
+use super::{attachables, clock, renderer, ropes, signals};
+use crate::engine::convert::to_godot;
+use crate::engine::node_ref::alive;
+use crate::engine::tree;
+use crate::engine::validate::describe;
+
+pub(super) fn announce(event: Event) {
+    let spatial = |node: NodeId| alive::<Node3D>(node).to_variant();
+    let vector = |vector: DVec3| to_godot(vector).to_variant();
+    match event {
+        Event::Tightened(rope) => emit(rope, "tightened", &[]),
+        Event::Slackened(rope) => emit(rope, "slackened", &[]),
+        Event::ReelFinished(rope) => emit(rope, "reel_finished", &[]),
+        Event::Broke { rope, position, tension, was_taut } => {
+            renderer::show_snap(rope, position, was_taut);
+            emit(rope, "broke", &[vector(position), tension.to_variant()]);
+        }
+        Event::Wrapped { rope, collider, position } => {
+            emit(rope, "wrapped", &[spatial(collider), vector(position)])
+        }
+        Event::Unwrapped { rope, collider } => emit(rope, "unwrapped", &[spatial(collider)]),
+        Event::Disposed(rope, reason) => signals::queue_action(move || announce_disposal(rope, reason)),
+        Event::Released { tool, reason } => {
+            if alive::<Node>(tool).is_some_and(|tool| tool.is_class("LeashGrapple")) {
+                signals::queue(tool, "released", &[reason.number().to_variant()]);
+            }
+        }
+        // Not yet: a script that swaps the ends passes through this state.
+        Event::Looped(rope) => tree::defer(move || warn_if_looped(rope)),
+        Event::Listed { rope, object } => {
+            if let Some(object) = alive(object) {
+                let leash = ropes::node_of::<Node>(rope).to_variant();
+                signals::queue(attachables::get_or_make(&object), "leash_added", &[leash]);
+            }
+        }
+        Event::Unlisted { rope, attachable } => {
+            signals::queue(attachable, "leash_removed", &[ropes::node_of::<Node>(rope).to_variant()]);
+        }
+        Event::MayMove(body) => attachables::sync_override::begin(body),
+        Event::TickDue => clock::keep_running(),
+        Event::ResolveDue => signals::flush_later(),
+    }
+}
+
+fn emit(rope: RopeId, signal: &'static str, arguments: &[Variant]) {
+    if let Some(leash) = super::view(rope, |rope| rope.node) {
+        signals::queue(leash, signal, arguments);
+    }
+}
+
+fn announce_disposal(rope: RopeId, reason: Reason) {
+    super::edit(rope, |rope| rope.announced = true);
+    if let Some(mut leash) = ropes::node_of::<Node>(rope) {
+        leash.emit_signal("disposed", &[reason.number().to_variant()]);
+    }
+    let is_fading = super::read(|runtime| {
+        let in_tree = runtime.world.rope(rope).is_some_and(|rope| rope.is_in_tree());
+        in_tree && runtime.drawings.get(rope).is_some_and(|drawing| drawing.is_fading())
+    });
+    if let Some(mut leash) = ropes::node_of::<Node>(rope).filter(|_| !is_fading) {
+        leash.queue_free();
+    }
+}
+
+fn warn_if_looped(rope: RopeId) {
+    let is_looped = super::view(rope, |rope| rope.is_looped()) == Some(true);
+    if let Some(leash) = ropes::node_of::<Node>(rope).filter(|_| is_looped) {
+        let name = describe(&leash);
+        godot_warn!(
+            "{name}: both ends are on one moving body, so it pulls nothing. Move an end, or add a guide."
+        );
+    }
+}

@@ -1,0 +1,188 @@
+//! Answers the world's questions from the engine's nodes.
+
+use std::collections::HashMap;
+
+use glam::DVec3;
+use godot::prelude::*;
+use leash_core::body::{Contact, Kind, SolverBody};
+use leash_core::solver::Blocked;
+use leash_world::peers::Peer;
+use leash_world::{
+    Action, BodyClass, BodyId, BodySettings, BodySnapshot, Host, NodeId, Output, Pose, Presence, Reading,
+};
+use slotmap::SecondaryMap;
+
+use crate::draw::Moment;
+use crate::engine::bodies::{Dynamic, MotionTester, Movable, read_character};
+use crate::engine::connect::{callable_for_any_thread, connect};
+use crate::engine::convert::{from_pose, to_pose};
+use crate::engine::node_ref::{NodeRef, alive, body_of, is_under, node_id};
+use crate::engine::parenting::fetch_stranded;
+
+/// Disposal starts with the first. The second also reaches a rope that a handler of the first ties.
+const EXIT_SIGNALS: [&str; 2] = ["tree_exiting", "tree_exited"];
+
+#[derive(Default)]
+pub struct EngineHost {
+    bodies: SecondaryMap<BodyId, BodyNode>,
+    tester: Option<MotionTester>,
+    /// The settings of every attachable.
+    pub attachables: HashMap<NodeId, BodySettings>,
+    /// Attachables that could not become their objects' children yet, by object.
+    pub(super) awaited_attachables: HashMap<NodeId, NodeId>,
+}
+
+/// The engine's side of one of the world's bodies.
+struct BodyNode {
+    id: NodeId,
+    spatial: NodeRef,
+    movable: Option<Movable>,
+    dynamic: Option<Dynamic>,
+    on_exit: Callable,
+}
+
+impl EngineHost {
+    /// The attachable that the object is waiting for, or else the first among its children.
+    pub fn attachable_under(&self, object: &Gd<Node>) -> Option<NodeId> {
+        let is_attachable = |node: &NodeId| self.attachables.contains_key(node);
+        let awaited = self.awaited_attachables.get(&node_id(object)).copied().filter(is_attachable);
+        awaited
+            .or_else(|| object.get_children().iter_shared().map(|child| node_id(&child)).find(is_attachable))
+    }
+
+    /// As [`Host::pose`], at the moment given.
+    pub fn pose_at(&self, moment: Moment, node: NodeId, record: BodyId) -> Option<Pose> {
+        self.on_spatial(node, record, |node| moment.transform_of(node)).map(to_pose)
+    }
+
+    /// Applies an output that is for a dynamic body.
+    pub fn apply(&mut self, Output { body, action, outcome, .. }: &Output) {
+        let Some(BodyNode { dynamic: Some(dynamic), movable: Some(movable), .. }) =
+            self.bodies.get_mut(*body)
+        else {
+            return;
+        };
+        dynamic.prepare(outcome);
+        match action {
+            Action::Pull => dynamic.pull(outcome),
+            Action::Sleep => dynamic.sleep(movable),
+            Action::Coast | Action::Move => {}
+        }
+    }
+
+    fn on_spatial<R>(
+        &self,
+        node: NodeId,
+        record: BodyId,
+        read: impl FnOnce(&Gd<Node3D>) -> Option<R>,
+    ) -> Option<R> {
+        match self.bodies.get(record).filter(|body| body.id == node) {
+            Some(body) => read(body.spatial.get()?),
+            None => read(&alive(node)?),
+        }
+    }
+}
+
+impl Host for EngineHost {
+    fn presence(&self, node: NodeId) -> Presence {
+        match alive::<Node>(node) {
+            None => Presence::Freed,
+            Some(node) if node.is_inside_tree() => Presence::InTree,
+            Some(_) => Presence::OutsideTree,
+        }
+    }
+
+    fn pose(&self, node: NodeId, record: BodyId) -> Option<Pose> {
+        self.pose_at(Moment::PHYSICS, node, record)
+    }
+
+    fn tied_pose(&self, node: NodeId, record: BodyId) -> Option<Pose> {
+        self.on_spatial(node, record, |node| Some(to_pose(node.get_global_transform())))
+    }
+
+    fn body_of(&self, node: NodeId) -> Option<NodeId> {
+        body_of(&alive::<Node>(node)?).as_ref().map(node_id)
+    }
+
+    fn is_under(&self, node: NodeId, root: NodeId) -> bool {
+        alive::<Node>(node).zip(alive::<Node>(root)).is_some_and(|(node, root)| is_under(&node, &root))
+    }
+
+    fn peer_of(&self, node: NodeId) -> Option<Peer> {
+        Some(alive::<Node>(node)?.get_multiplayer_authority())
+    }
+
+    fn track(&mut self, body: BodyId, id: NodeId) -> BodyClass {
+        let Some(mut node) = alive::<Node>(id) else { return BodyClass::default() };
+        let on_exit = callable_for_any_thread("leash_node_left", move || {
+            super::with(|runtime| runtime.world.note_exit(id, &mut runtime.host));
+            alive::<Node>(id).iter().filter(|node| !node.is_inside_tree()).for_each(fetch_stranded);
+        });
+        EXIT_SIGNALS.into_iter().for_each(|signal| connect(&mut node, signal, &on_exit, None));
+        let movable = Movable::of(&node);
+        let class = BodyClass {
+            can_move: movable.is_some(),
+            syncs_to_physics: matches!(movable, Some(Movable::Animatable(_))),
+            attachable: self
+                .attachable_under(&node)
+                .map(|attachable| (attachable, self.attachables[&attachable])),
+        };
+        let spatial = node.try_cast().ok().into();
+        self.bodies.insert(body, BodyNode { id, spatial, movable, dynamic: None, on_exit });
+        class
+    }
+
+    fn untrack(&mut self, body: BodyId) {
+        let Some(mut body) = self.bodies.remove(body) else { return };
+        // With physics on its own thread, a body's state outlives its node and must not be touched.
+        if let Some(mut node) = alive::<Node>(body.id) {
+            body.dynamic.iter_mut().for_each(Dynamic::stop_reporting_contacts);
+            EXIT_SIGNALS.into_iter().for_each(|signal| node.disconnect(signal, &body.on_exit));
+        }
+    }
+
+    fn snapshot(&self, body: BodyId) -> BodySnapshot {
+        self.bodies[body].movable.as_ref().map(Movable::snapshot).unwrap_or_default()
+    }
+
+    fn describe(
+        &mut self,
+        body: BodyId,
+        Reading { pose, afresh, dt }: Reading,
+        to: &mut SolverBody,
+        contacts: &mut Vec<Contact>,
+    ) {
+        let BodyNode { movable: Some(movable), dynamic, .. } = &mut self.bodies[body] else { return };
+        if let Movable::Character(character) = movable {
+            return read_character(character, to);
+        } else if dynamic.is_none() {
+            *dynamic = Dynamic::new(movable);
+        }
+        let Some(dynamic) = dynamic else { return to.kind = Kind::Static };
+        if afresh {
+            dynamic.expire();
+        }
+        dynamic.read(movable, from_pose(pose).basis, to, contacts, dt);
+    }
+
+    fn has_woken(&mut self, body: BodyId) -> bool {
+        let body = &mut self.bodies[body];
+        body.dynamic
+            .as_mut()
+            .zip(body.movable.as_ref())
+            .is_some_and(|(dynamic, movable)| dynamic.has_woken(movable))
+    }
+
+    fn is_airborne(&self, body: BodyId) -> bool {
+        matches!(&self.bodies[body].movable, Some(Movable::Character(character)) if !character.is_on_floor())
+    }
+
+    fn rigid_mass(&self, body: BodyId) -> Option<f64> {
+        self.bodies[body].movable.as_ref()?.rigid_mass()
+    }
+
+    fn sweep(&mut self, body: BodyId, from: Pose, motion: DVec3) -> Option<(Blocked, NodeId)> {
+        let rid = self.bodies[body].movable.as_ref()?.body().get_rid();
+        self.tester.get_or_insert_default().sweep(rid, from_pose(from), motion)
+    }
+}

@@ -1,0 +1,137 @@
+//! The drawing's two passes over all ropes: one in each physics tick, and one in each frame.
+
+use glam::DVec3;
+use godot::classes::RenderingServer;
+use godot::classes::object::ConnectFlags;
+use godot::prelude::*;
+use leash_core::drawn::{Line, Route, Scenery, Scratch};
+use leash_world::{RopeId, Spaces};
+
+use super::{Runtime, signals, with};
+use crate::draw::{DrawContext, Frame, Moment};
+use crate::engine::connect::connect;
+use crate::engine::node_ref::alive;
+use crate::engine::tree;
+
+const LAST_MOMENT: &str = "frame_pre_draw";
+
+pub(super) struct Renderer {
+    context: DrawContext,
+    route: Route,
+    scratch: Scratch,
+    /// Calls [`paint`] just before the frame is rendered, while it is connected.
+    at_last_moment: Callable,
+}
+
+impl Default for Renderer {
+    fn default() -> Self {
+        Self {
+            context: DrawContext::new(),
+            route: Route::default(),
+            scratch: Scratch::default(),
+            at_last_moment: Callable::from_fn("leash_paint", |_| with(paint)),
+        }
+    }
+}
+
+impl Renderer {
+    /// With physics interpolation, the engine settles where nodes are drawn only after everything
+    /// else in the frame. Tells whether painting has been put off until then.
+    fn wait_for_interpolation(&mut self) -> bool {
+        if self.context.is_headless() || !Moment::now().is_interpolated() {
+            return false;
+        }
+        // Still waiting means that the last frame was not rendered, and nor may this one be.
+        let waiting = self.context.server.is_connected(LAST_MOMENT, &self.at_last_moment);
+        if !waiting {
+            connect(
+                &mut self.context.server,
+                LAST_MOMENT,
+                &self.at_last_moment,
+                Some(ConnectFlags::ONE_SHOT),
+            );
+        }
+        !waiting
+    }
+}
+
+impl Drop for Renderer {
+    fn drop(&mut self) {
+        let mut server = RenderingServer::singleton();
+        if server.is_connected(LAST_MOMENT, &self.at_last_moment) {
+            server.disconnect(LAST_MOMENT, &self.at_last_moment);
+        }
+    }
+}
+
+/// Moves the simulated and the snapped ropes, and frees those that have faded.
+pub fn simulate(dt: f64) {
+    with(|Runtime { world, host, spaces, drawings, renderer, .. }| {
+        let Renderer { route, scratch, .. } = renderer.get_or_insert_default();
+        let locate = |node, record| host.pose_at(Moment::PHYSICS, node, record);
+        for (id, rope) in world.ropes_in_tree() {
+            let drawing = &mut drawings[id];
+            if !drawing.needs_ticks() || !(rope.processing || drawing.is_fading()) {
+                continue;
+            }
+            drawing.read_route(rope, &locate, route);
+            let mut scenery =
+                Scenery { surroundings: spaces.surroundings(rope.space), mask: rope.collision_mask };
+            drawing.tick(route, dt, &mut scenery, scratch);
+            if rope.announced && !drawing.is_fading() {
+                alive::<Node>(rope.node).into_iter().for_each(|mut leash| leash.queue_free());
+            }
+        }
+    });
+}
+
+/// Draws every rope from its ends as they will be rendered.
+pub fn draw() {
+    with(|runtime| {
+        runtime.world.prune();
+        if !runtime.renderer.get_or_insert_default().wait_for_interpolation() {
+            paint(runtime);
+        }
+    });
+}
+
+fn paint(Runtime { world, host, drawings, renderer, .. }: &mut Runtime) {
+    let Renderer { context, route, .. } = renderer.get_or_insert_default();
+    let Some(tree) = tree::scene_tree().filter(|_| context.is_wanted()) else { return };
+    let moment = Moment::now();
+    let locate = |node, record| host.pose_at(moment, node, record);
+    context.begin_frame(&tree);
+    for (id, rope) in world.ropes_in_tree() {
+        let drawing = &mut drawings[id];
+        if drawing.needs_frames(context) {
+            drawing.read_route(rope, &locate, route);
+            drawing.draw(context, &Frame { route, blend: moment.blend(rope), owner: rope.node });
+        }
+    }
+    context.end_frame();
+}
+
+/// The rope's centre line as it would be drawn now.
+pub fn line(id: RopeId) -> Option<Line> {
+    with(|Runtime { world, host, drawings, .. }| {
+        let (rope, drawing) = (world.rope(id)?, drawings.get_mut(id)?);
+        let (moment, mut route) = (Moment::now(), Route::default());
+        drawing.read_route(rope, &|node, record| host.pose_at(moment, node, record), &mut route);
+        Some(drawing.line(&route, moment.blend(rope)))
+    })
+}
+
+/// Parts the drawn rope at `place`, and queues the style's effects.
+pub(super) fn show_snap(id: RopeId, place: DVec3, was_taut: bool) {
+    let effects = with(|Runtime { world, host, drawings, .. }| {
+        let (rope, drawing) = (world.rope(id).filter(|rope| rope.is_in_tree())?, drawings.get_mut(id)?);
+        let locate = |node, record| host.pose_at(Moment::PHYSICS, node, record);
+        let mut route = Route::default();
+        drawing.read_whole_route(rope, was_taut, &locate, &mut route);
+        let effects = (route.is_drawable() && !world.is_editor).then(|| drawing.snap(route, place))?;
+        Some((effects, alive::<Node>(rope.node)?.get_parent()?))
+    });
+    if let Some((effects, parent)) = effects {
+        signals::when_idle(move || effects.play(&parent));
+    }
+}

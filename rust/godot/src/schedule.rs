@@ -1,0 +1,112 @@
+//! What happens in each physics tick and each frame, in order.
+//!
+//! `runtime::clock` calls both after every script, timer and tween has had its turn. After the tick,
+//! the engine steps its bodies.
+
+use std::time::Instant;
+
+use godot::classes::{PhysicsBody3D, Window};
+use godot::prelude::*;
+use leash_world::{Action, NodeId, Output};
+
+use crate::editor::debug_view;
+use crate::engine::node_ref::alive;
+use crate::engine::{bodies, tree};
+use crate::net;
+use crate::nodes::tools;
+use crate::runtime::attachables::sync_override;
+use crate::runtime::{self, Runtime, clock, renderer, ropes, signals, statistics};
+
+pub fn tick() {
+    clock::begin_tick();
+    statistics::add_monitors();
+    ropes::resolve_exits();
+    each_tool(net::receive);
+    if let Some((root, dt)) = running_time() {
+        bodies::catch_up(&root);
+        each_tool(tools::before_step);
+        signals::flush();
+        ropes::resolve_exits();
+        ropes::follow_guides();
+        bodies::catch_up(&root);
+        step(dt);
+        renderer::simulate(dt);
+        restore_bodies(dt);
+        each_tool(|tool| tools::after_step(tool, dt));
+    }
+    forget_empty_spaces();
+    each_tool(net::send);
+    signals::flush();
+    clock::end_tick();
+}
+
+pub fn frame() {
+    clock::keep_running();
+    ropes::resolve_exits();
+    each_tool(tools::draw);
+    debug_view::draw();
+    signals::flush();
+    renderer::draw();
+}
+
+/// The tree's root and the tick's length in seconds, unless time stands still.
+fn running_time() -> Option<(Gd<Window>, f64)> {
+    let root = tree::scene_tree().filter(|tree| !tree.is_paused())?.get_root()?;
+    let dt = root.get_physics_process_delta_time();
+    (dt > 0.0).then_some((root, dt))
+}
+
+fn each_tool(action: impl Fn(NodeId)) {
+    runtime::read(|runtime| runtime.tools.clone()).into_iter().for_each(action);
+}
+
+/// Wakes, wraps, solves and pulls, a batch of ropes at a time, so that later sweeps see earlier moves.
+fn step(dt: f64) {
+    let started = Instant::now();
+    runtime::with(|runtime| runtime.stepper.start(&mut runtime.world, dt));
+    while let Some(moves) = runtime::with(solve_until_a_move) {
+        // Moving a node can run its script.
+        for Output { node: id, outcome, .. } in moves {
+            if let Some(node) = alive::<Node3D>(id).filter(|node| node.is_inside_tree()) {
+                sync_override::begin(id);
+                bodies::shift(node, &outcome);
+            }
+        }
+        runtime::with(|runtime| runtime.stepper.announce(&mut runtime.world, &mut runtime.host));
+    }
+    runtime::with(|runtime| {
+        runtime.spaces.end_tick();
+        runtime.statistics.solver_time = started.elapsed();
+    });
+}
+
+/// Applies the forces of batch after batch. Stops at one that moves nodes, and returns those moves.
+fn solve_until_a_move(Runtime { world, host, spaces, stepper, .. }: &mut Runtime) -> Option<Vec<Output>> {
+    while stepper.solve_next(world, host, spaces) {
+        let mut moves = Vec::new();
+        for output in stepper.outputs() {
+            if output.action == Action::Move { moves.push(*output) } else { host.apply(output) }
+        }
+        if !moves.is_empty() {
+            return Some(moves);
+        }
+        stepper.announce(world, host);
+    }
+    None
+}
+
+/// Gives bodies that ropes have left what they are owed.
+fn restore_bodies(dt: f64) {
+    let restores = runtime::with(|runtime| runtime.world.take_restores(dt));
+    restores.keep_awake.into_iter().filter_map(alive::<PhysicsBody3D>).for_each(|body| bodies::wake(&body));
+    restores.sync_again.into_iter().for_each(sync_override::end);
+}
+
+/// With no ropes this may be the last tick, even in a pause.
+fn forget_empty_spaces() {
+    runtime::with(|runtime| {
+        if runtime.world.active_count() == 0 {
+            runtime.spaces = Default::default();
+        }
+    });
+}

@@ -1,0 +1,94 @@
+//! The rules of the grappling hook.
+
+use glam::DVec3;
+
+use leash_core::rope::{Mode, Settings};
+
+pub use crate::release::Release;
+use crate::world::RopeMut;
+
+leash_core::numbered! {
+    GrappleMode {
+        /// The tether shortens whenever the player gets closer.
+        Ratcheting = "MODE_RATCHETING",
+        /// The length is fixed on hooking, and pulls only when reached.
+        Loose = "MODE_LOOSE",
+        /// The distance is held both ways.
+        Rigid = "MODE_RIGID",
+    }
+}
+
+impl GrappleMode {
+    fn rope_mode(self) -> Mode {
+        match self {
+            Self::Ratcheting => Mode::Ratchet,
+            Self::Loose => Mode::Rope,
+            Self::Rigid => Mode::Rod,
+        }
+    }
+
+    pub fn apply_to(self, rope: &mut RopeMut) {
+        let (mode, path_length) = (self.rope_mode(), rope.view().length());
+        let settings = &mut rope.state.settings;
+        // A slack tether that turns rigid must not throw the player out to its old length.
+        if std::mem::replace(&mut settings.mode, mode) != mode && mode == Mode::Rod {
+            settings.max_length = settings.max_length.min(path_length);
+        }
+    }
+
+    /// The inextensible, unbreakable rope for a hook `distance` metres away.
+    pub fn tether(self, distance: f64) -> Settings {
+        Settings {
+            max_length: distance,
+            mode: self.rope_mode(),
+            inextensible: true,
+            break_force: 0.0,
+            ..Settings::default()
+        }
+    }
+}
+
+/// The targets within `cone` radians of the aim, the best (nearest to the aim's line) first.
+pub fn assist_order<T>(
+    origin: DVec3,
+    direction: DVec3,
+    cone: f64,
+    targets: impl Iterator<Item = (T, DVec3)>,
+) -> Vec<(T, DVec3)> {
+    let angle = |position: DVec3| direction.angle_between(position - origin);
+    let mut inside: Vec<_> = targets.filter(|target| angle(target.1) <= cone).collect();
+    inside.sort_by(|a, b| angle(a.1).total_cmp(&angle(b.1)));
+    inside
+}
+
+/// Notices a movement script that overwrites horizontal velocity in the air, as Godot's template does.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SwingWatch {
+    /// The horizontal velocity that the script left last tick, and what the rope made of it.
+    last: Option<(DVec3, DVec3)>,
+    erased_time: f64,
+}
+
+/// m/s². A smaller pull by the rope is too little to tell by.
+const TELLING_PULL: f64 = 0.5;
+/// m/s.
+const WALKING_SPEED: f64 = 1.0;
+/// Seconds of erased pulls before the script is blamed.
+const PATIENCE: f64 = 0.3;
+
+impl SwingWatch {
+    /// Takes the horizontal velocity of a swinging character before and after the rope acted.
+    /// Returns whether the script keeps putting the same velocity back, whatever the rope does.
+    pub fn observe(&mut self, scripted: DVec3, pulled: DVec3, dt: f64) -> bool {
+        if let Some((last_scripted, last_pulled)) = self.last.replace((scripted, pulled)) {
+            let pull = last_pulled.distance(last_scripted);
+            if pull > TELLING_PULL * dt {
+                // Steering against the rope repeats a velocity too, but only one tick's worth.
+                let written = scripted == DVec3::ZERO || scripted.length() > WALKING_SPEED;
+                let erased = written && scripted.distance(last_scripted) < 0.01 * pull.min(1.0);
+                self.erased_time = if erased { self.erased_time + dt } else { 0.0 };
+            }
+        }
+        self.erased_time > PATIENCE
+    }
+}

@@ -1,0 +1,102 @@
+//! What the world asks of the engine. No answer may run a script.
+
+use glam::DVec3;
+use leash_core::body::{Contact, Kind, SolverBody};
+use leash_core::solid::Surroundings;
+use leash_core::solver::Blocked;
+
+use crate::body::BodySettings;
+use crate::ids::{BodyId, NodeId, SpaceId};
+use crate::peers::Peer;
+use crate::pose::Pose;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
+    Freed,
+    OutsideTree,
+    InTree,
+}
+
+/// What a node is for as long as ropes involve it, and the attachable that it came with.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BodyClass {
+    pub can_move: bool,
+    /// It has a setting under which the rope's move and the game's would erase each other.
+    pub syncs_to_physics: bool,
+    pub attachable: Option<(NodeId, BodySettings)>,
+}
+
+/// What a body in the tree is now.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BodySnapshot {
+    pub kind: Kind,
+    pub pose: Pose,
+    /// kg, for a dynamic body.
+    pub mass: f64,
+}
+
+/// The occasion on which a body is described.
+#[derive(Clone, Copy, Debug)]
+pub struct Reading {
+    /// Its snapshot's.
+    pub pose: Pose,
+    /// Nothing that was read on earlier ticks still holds.
+    pub afresh: bool,
+    /// The tick's length, in seconds.
+    pub dt: f64,
+}
+
+pub trait Host {
+    fn presence(&self, node: NodeId) -> Presence;
+
+    /// In world space, if the node is in the tree. `record` may be the node's own, which spares a
+    /// search; any other is ignored.
+    fn pose(&self, node: NodeId, record: BodyId) -> Option<Pose>;
+
+    /// As [`Self::pose`], for a node that is in the tree unless it has been freed.
+    fn tied_pose(&self, node: NodeId, record: BodyId) -> Option<Pose> {
+        self.pose(node, record)
+    }
+
+    /// The node if it is a physics body, or else its nearest ancestor that is.
+    fn body_of(&self, node: NodeId) -> Option<NodeId>;
+
+    /// What a rope on this node is on: its body, or the node itself when it has none.
+    fn object_of(&self, node: NodeId) -> Option<NodeId> {
+        self.body_of(node).or_else(|| (self.presence(node) != Presence::Freed).then_some(node))
+    }
+
+    /// Whether `node` is `root` or one of its descendants.
+    fn is_under(&self, node: NodeId, root: NodeId) -> bool;
+
+    /// The peer that has authority over the node.
+    fn peer_of(&self, node: NodeId) -> Option<Peer>;
+
+    /// Ropes now involve the node. Until [`Self::untrack`], the host reports its leaving the tree to
+    /// [`World::note_exit`](crate::World::note_exit), and answers for it by `body`.
+    fn track(&mut self, body: BodyId, node: NodeId) -> BodyClass;
+
+    fn untrack(&mut self, body: BodyId);
+
+    fn snapshot(&self, body: BodyId) -> BodySnapshot;
+
+    /// Completes a dynamic body or a character, which comes with its snapshot.
+    fn describe(&mut self, body: BodyId, reading: Reading, to: &mut SolverBody, contacts: &mut Vec<Contact>);
+
+    /// Whether a dynamic body that slept has woken, or has changed in a way that should wake it.
+    fn has_woken(&mut self, body: BodyId) -> bool;
+
+    /// Whether it is a character that is off the floor.
+    fn is_airborne(&self, body: BodyId) -> bool;
+
+    /// kg, if forces move it, or would if it were not frozen.
+    fn rigid_mass(&self, body: BodyId) -> Option<f64>;
+
+    /// Where the body would stop if it were moved from `from`, and what would stop it.
+    fn sweep(&mut self, body: BodyId, from: Pose, motion: DVec3) -> Option<(Blocked, NodeId)>;
+}
+
+/// The obstacles of each physics space.
+pub trait Spaces {
+    fn surroundings(&mut self, space: SpaceId) -> &mut dyn Surroundings;
+}

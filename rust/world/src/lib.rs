@@ -1,0 +1,31 @@
+//! Every rope and body of a game, and the rules by which they come, pull, sleep and go.
+//!
+//! No engine is involved. Questions about nodes go through [`Host`]; forces and moves come out of
+//! [`Stepper`], and all else as [`Event`]s.
+#![forbid(unsafe_code)]
+
+pub mod advice;
+mod body;
+mod event;
+pub mod grapple;
+pub mod hand;
+mod host;
+mod ids;
+pub mod path;
+pub mod peers;
+mod pose;
+mod release;
+mod rope;
+mod route;
+mod step;
+mod world;
+
+pub use body::{Body, BodySettings};
+pub use event::Event;
+pub use host::{BodyClass, BodySnapshot, Host, Presence, Reading, Spaces};
+pub use ids::{BodyId, NodeId, RopeId, SessionId, SpaceId};
+pub use pose::Pose;
+pub use rope::{Ending, Holder, Rope};
+pub use route::Locate;
+pub use step::{Action, Output, Stepper};
+pub use world::{Restores, RopeMut, RopeView, World};

@@ -1,0 +1,170 @@
+//! One rope: its settings, its path, and how far along it is in its life.
+
+use glam::Vec3;
+use leash_core::rope::{Reason, RopeState};
+use leash_core::wrap::Obstruction;
+
+use crate::host::Host;
+use crate::ids::{BodyId, GroupId, NodeId, SpaceId};
+use crate::path::{B, Hand, Path};
+use crate::peers::{NetState, Peer};
+use crate::release::Release;
+
+#[derive(Debug)]
+pub struct Rope {
+    /// The node that stands for it.
+    pub node: NodeId,
+    pub state: RopeState,
+    pub path: Path,
+    pub enabled: bool,
+    pub collision_mask: u32,
+    pub space: SpaceId,
+    pub holder: Option<Holder>,
+    pub net: Option<Box<NetState>>,
+    /// Objects that list it, or do not, because a script said so.
+    pub also_listed: Vec<NodeId>,
+    pub unlisted: Vec<NodeId>,
+    /// The node is neither paused nor disabled.
+    pub processing: bool,
+    /// The game has been told that it is disposed.
+    pub announced: bool,
+    pub(crate) disposed: Option<Reason>,
+    pub(crate) in_tree: bool,
+    pub(crate) status: Status,
+    pub(crate) group: Option<GroupId>,
+    /// A tool has just moved an end, and the rope must reach round what that swept it over.
+    pub(crate) must_reach: bool,
+    /// It is on the world's list of active ropes, and on that of exiting ones.
+    pub(crate) is_active: bool,
+    pub(crate) is_exiting: bool,
+    /// Orders ropes by age; 0 until it is first bound.
+    pub(crate) serial: u64,
+    /// Its nodes that have left the tree since it was last resolved.
+    pub(crate) departed: Vec<NodeId>,
+    /// Every node that it involves, but for those that are only wrapped; and the objects that list it.
+    pub(crate) bodies: Vec<BodyId>,
+    pub(crate) listed: Vec<BodyId>,
+}
+
+/// Whether the ends are fit to be pulled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Status {
+    /// An end is unset, or the rope is outside the tree.
+    Loose,
+    /// A node has yet to enter the tree.
+    Waiting,
+    /// A node is leaving the tree, and may be back before the frame ends.
+    Exiting,
+    /// Both ends are on one moving body.
+    Looped,
+    Tied,
+}
+
+/// The tool that holds a rope.
+#[derive(Clone, Copy, Debug)]
+pub struct Holder {
+    pub tool: NodeId,
+    /// Orders the tool's stack.
+    pub since: u64,
+    /// Why a grapple is letting go, when it is its own doing.
+    pub release: Option<Release>,
+}
+
+/// How a rope ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Ending {
+    pub reason: Reason,
+    /// N, for a snap.
+    pub tension: f64,
+    pub release: Option<Release>,
+}
+
+impl Rope {
+    pub(crate) fn new(node: NodeId) -> Self {
+        Self {
+            node,
+            state: RopeState::default(),
+            path: Path::default(),
+            enabled: true,
+            collision_mask: 1,
+            space: SpaceId::default(),
+            holder: None,
+            net: None,
+            also_listed: Vec::new(),
+            unlisted: Vec::new(),
+            processing: true,
+            announced: false,
+            disposed: None,
+            in_tree: false,
+            status: Status::Loose,
+            group: None,
+            must_reach: false,
+            is_active: false,
+            is_exiting: false,
+            serial: 0,
+            departed: Vec::new(),
+            bodies: Vec::new(),
+            listed: Vec::new(),
+        }
+    }
+
+    pub fn is_disposed(&self) -> bool {
+        self.disposed.is_some()
+    }
+
+    pub fn ending(&self) -> Option<Ending> {
+        let (tension, release) = self.net.as_ref().map_or((0.0, None), |net| (net.last_tension, net.release));
+        self.disposed.map(|reason| Ending { reason, tension, release })
+    }
+
+    pub fn is_in_tree(&self) -> bool {
+        self.in_tree
+    }
+
+    pub fn is_looped(&self) -> bool {
+        self.status == Status::Looped
+    }
+
+    pub fn pulls(&self) -> bool {
+        self.status == Status::Tied && self.enabled && self.processing
+    }
+
+    pub(crate) fn meets_obstacles(&self) -> bool {
+        self.path.obstruction != Obstruction::Ignore && self.status == Status::Tied && self.processing
+    }
+
+    /// The length (m) that it has, or is on its way down to.
+    pub fn own_length(&self) -> f64 {
+        self.state.take_up_to.unwrap_or(self.state.settings.max_length)
+    }
+
+    pub fn is_in_hand(&self) -> bool {
+        self.path.ends[B].hand.is_some() && !self.is_disposed()
+    }
+
+    /// Puts end B in a hand, whose body takes the pull at its centre of mass.
+    pub fn put_in_hand(&mut self, muzzle: NodeId, body: Option<NodeId>) {
+        self.path.ends[B].move_to(Some(muzzle), Vec3::ZERO);
+        self.path.ends[B].hand = Some(Hand { body });
+    }
+
+    /// The nodes without which it cannot be.
+    pub fn essential_nodes(&self) -> impl Iterator<Item = NodeId> {
+        self.path.ends.iter().flat_map(|end| end.nodes()).chain(self.holder.map(|holder| holder.tool))
+    }
+
+    /// Whether another peer decides when it snaps.
+    pub fn is_replica(&self) -> bool {
+        self.net.as_ref().is_some_and(|net| !net.solve.is_authority && !net.ended)
+    }
+
+    /// Whether it is the authority's rope, and not in a hand of this follower's either.
+    pub fn is_only_watched(&self, host: &dyn Host) -> bool {
+        let foreign = |net: &NetState| net.id.is_some() && self.holding_peer(host) != Some(net.solve.me);
+        self.is_replica() && self.net.as_deref().is_some_and(foreign)
+    }
+
+    pub fn holding_peer(&self, host: &dyn Host) -> Option<Peer> {
+        host.peer_of(self.holder?.tool)
+    }
+}

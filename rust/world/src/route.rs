@@ -1,0 +1,89 @@
+//! What the drawn rope is told of a rope.
+
+use glam::{DVec3, Vec3};
+use leash_core::drawn::Route;
+use leash_core::rope::Mode;
+
+use crate::ids::{BodyId, NodeId};
+use crate::path::{B, Station, Tie};
+use crate::pose::Pose;
+use crate::rope::Rope;
+
+/// `is_taut()` lingers so that its signals do not chatter. Beyond this much slack, in m, the drawn
+/// rope does not wait for it.
+const VISIBLE_SLACK: f64 = 0.03;
+
+/// Answers as [`Host::pose`](crate::Host::pose) does, or with where the node is drawn.
+pub trait Locate: Fn(NodeId, BodyId) -> Option<Pose> {}
+
+impl<F: Fn(NodeId, BodyId) -> Option<Pose>> Locate for F {}
+
+impl Tie {
+    fn located(&self, locate: &impl Locate) -> Option<DVec3> {
+        Some(locate(self.node?, self.record)?.place(self.offset))
+    }
+
+    fn muzzle(&self, locate: &impl Locate) -> Option<DVec3> {
+        Some(locate(self.drawn_at?, BodyId::default())?.place(Vec3::ZERO))
+    }
+
+    /// Where the drawn rope ends.
+    pub fn drawn_position(&self, locate: &impl Locate) -> Option<DVec3> {
+        self.muzzle(locate).or_else(|| self.located(locate))
+    }
+}
+
+impl Rope {
+    /// Overwrites all of `route` but its gravity, for a rope drawn with this radius (m). It has no
+    /// corners while an end's node is away.
+    pub fn write_route(&self, taut: bool, radius: f64, locate: &impl Locate, route: &mut Route) {
+        route.corners.clear();
+        route.guides.clear();
+        route.loose = self.path.ends.each_ref().map(|end| end.node.is_none());
+        let mut is_whole = true;
+        self.path.visit(|station| match station {
+            Station::End(end) => match end.located(locate) {
+                Some(point) => route.corners.push(point),
+                None => is_whole &= end.node.is_none(),
+            },
+            Station::Guide(guide) => {
+                if let Some(point) = guide.located(locate) {
+                    route.guides.push(route.corners.len());
+                    route.corners.push(point);
+                }
+            }
+            Station::Bend(bend, collider) => route.corners.push(collider.map_or(bend.position, |collider| {
+                collider.carry(bend, locate(collider.node, collider.body.unwrap_or_default()))
+            })),
+        });
+        if !is_whole {
+            route.corners.clear();
+            return route.guides.clear();
+        }
+        let settings = &self.state.settings;
+        route.length = settings.max_length;
+        route.taut = settings.mode == Mode::Rod || taut && route.length - route.span() < VISIBLE_SLACK;
+        self.lift_bends(radius, route);
+        // A grapple pulls at the player's origin but is drawn to its muzzle, with the same slack.
+        if let Some(muzzle) = self.path.ends[B].muzzle(locate)
+            && let [.., before, last] = &mut route.corners[..]
+        {
+            route.length = (route.length + before.distance(muzzle) - before.distance(*last)).max(0.0);
+            *last = muzzle;
+        }
+    }
+
+    /// The load's path touches what it bends round, and a rope with a thickness lies on it.
+    fn lift_bends(&self, radius: f64, route: &mut Route) {
+        let bends = self.path.bends();
+        if bends.is_empty() {
+            return;
+        }
+        let before = route.span();
+        let between_ends = 1..route.corners.len().saturating_sub(1);
+        for (corner, bend) in between_ends.filter(|corner| !route.guides.contains(corner)).zip(bends) {
+            route.corners[corner] += bend.outward * radius;
+        }
+        route.length += route.span() - before;
+    }
+}

@@ -1,0 +1,242 @@
+//! Ropes that are solved together: read each body once, solve, write each body once.
+
+use glam::DVec3;
+use leash_core::body::{DROWSY_SPEED, Kind, Memory, Response, SolverBody};
+use leash_core::solver::{Blocked, Solver, SolverData, SolverStation, Sweeper, TickEvents};
+use slotmap::SlotMap;
+
+use super::{Action, Output};
+use crate::body::Body;
+use crate::event::Event;
+use crate::host::{BodySnapshot, Host, Reading};
+use crate::ids::{BodyId, GroupId, NodeId, RopeId};
+use crate::path::{Station, Tie};
+use crate::peers::Owner;
+use crate::pose::Pose;
+use crate::world::World;
+
+/// Scratch space that is kept between ticks.
+#[derive(Debug, Default)]
+pub(super) struct Batch {
+    /// The number of the present tick, and its length in seconds.
+    tick: u64,
+    dt: f64,
+    data: SolverData,
+    solver: Solver,
+    /// The world's names for the data's bodies and ropes.
+    bodies: Vec<BodyId>,
+    ropes: Vec<RopeId>,
+    /// The groups that have just gone to sleep, by the solver's numbers for them.
+    sleepers: Vec<Option<GroupId>>,
+    pub outputs: Vec<Output>,
+}
+
+impl Batch {
+    pub fn start_tick(&mut self, dt: f64) {
+        (self.tick, self.dt) = (self.tick + 1, dt);
+    }
+
+    pub fn len(&self) -> usize {
+        self.ropes.len()
+    }
+
+    pub fn clear(&mut self) {
+        self.data.clear();
+        self.bodies.clear();
+        self.ropes.clear();
+        self.sleepers.clear();
+        self.outputs.clear();
+    }
+
+    /// Reads a rope, and those of its bodies that are not in the batch yet.
+    pub fn add(&mut self, id: RopeId, world: &mut World, host: &mut dyn Host) {
+        let (rope, bodies) = (&mut world.ropes[id], &mut world.bodies);
+        if rope.group.take().is_some() {
+            rope.state.wake();
+        }
+        let first = self.data.stations.len();
+        rope.path.visit_mut(|station| {
+            let station = match station {
+                Station::End(tie) | Station::Guide(tie) => self.read_tie(tie, bodies, host),
+                Station::Bend(bend, collider) => {
+                    let id = collider.and_then(|collider| collider.body);
+                    let index = id.and_then(|id| self.read_body(id, &mut bodies[id], host));
+                    let body = id.map(|id| &bodies[id]);
+                    SolverStation {
+                        body: index,
+                        position: bend.position,
+                        // What ropes did to the body last tick is not the game's doing.
+                        travel: bend.position
+                            - bend.previous
+                            - body.map_or(DVec3::ZERO, |body| body.last.shift),
+                        response: body.map_or(Response::Anchor, |body| body.settings.response),
+                        pulls_at_centre: false,
+                    }
+                }
+            };
+            self.data.stations.push(station);
+        });
+        self.data.add_rope(rope.state, first);
+        self.ropes.push(id);
+    }
+
+    fn read_tie(
+        &mut self,
+        tie: &mut Tie,
+        bodies: &mut SlotMap<BodyId, Body>,
+        host: &mut dyn Host,
+    ) -> SolverStation {
+        let (mut response, mut index, mut known) = (tie.response, None, None);
+        if let Some(id) = tie.body {
+            let body = &mut bodies[id];
+            response = body.settings.response_to(response);
+            index = self.read_body(id, body, host);
+            known = (index.is_some() && tie.node == Some(body.node)).then_some(body.last.pose);
+        }
+        let position = tie.tied_position(host, known);
+        let travel = tie.last_position.replace(position).map_or(DVec3::ZERO, |last| position - last);
+        SolverStation { body: index, position, travel, response, pulls_at_centre: tie.hand.is_some() }
+    }
+
+    /// The body's index in the data, if it is one that can move.
+    fn read_body(&mut self, id: BodyId, body: &mut Body, host: &mut dyn Host) -> Option<usize> {
+        let last = &mut body.last;
+        if !body.can_move || self.bodies.get(last.index) == Some(&id) {
+            return body.can_move.then_some(last.index);
+        }
+        let BodySnapshot { kind, pose, mass } = host.snapshot(id);
+        let is_new = kind != last.kind || last.number + 1 != self.tick;
+        if is_new {
+            (last.shift, last.memory) = (DVec3::ZERO, Memory::default());
+        }
+        (last.kind, last.pose, last.number, last.index) = (kind, pose, self.tick, self.bodies.len());
+        body.group = None;
+        let position = pose.origin.as_dvec3();
+        let mut read = SolverBody { kind, position, mass, memory: last.memory, ..SolverBody::default() };
+        if kind == Kind::Character {
+            (read.mass, read.character.pull_strength) = (body.settings.mass, body.settings.pull_strength);
+        }
+        if matches!(kind, Kind::Dynamic | Kind::Character) {
+            let afresh = std::mem::take(&mut last.is_stale) || is_new;
+            host.describe(id, Reading { pose, afresh, dt: self.dt }, &mut read, &mut self.data.contacts);
+        }
+        let is_sound = read.position.is_finite() && read.velocity.is_finite();
+        self.data.bodies.push(if is_sound { read } else { SolverBody::default() });
+        self.bodies.push(id);
+        Some(last.index)
+    }
+
+    pub fn solve(&mut self, world: &mut World, host: &mut dyn Host) {
+        self.split_among_peers(world, host);
+        let mut sweeper = BodySweeper { ids: &self.bodies, bodies: &world.bodies, host };
+        self.solver.step(&mut self.data, self.dt, &mut sweeper);
+        for (index, &id) in self.ropes.iter().enumerate() {
+            if let Some(net) = &mut world.ropes[id].net {
+                net.solve.rejoin(&mut self.data, index, self.bodies.len());
+            }
+        }
+        (0..self.ropes.len()).for_each(|index| self.write_rope(index, world));
+        (0..self.bodies.len()).for_each(|index| self.write_body(index, world));
+    }
+
+    /// Lets the solver pull only this peer's bodies.
+    fn split_among_peers(&mut self, world: &mut World, host: &dyn Host) {
+        for (index, &id) in self.ropes.iter().enumerate() {
+            let Some(net) = &mut world.ropes[id].net else { continue };
+            let session = &world.sessions[net.session];
+            let owner_of = |index: usize| {
+                let (body, mass) = (&world.bodies[self.bodies[index]], host.rigid_mass(self.bodies[index]));
+                Owner {
+                    peer: host.peer_of(body.node).filter(|&peer| session.is_playing(peer)),
+                    body: body.node.0,
+                    mass: mass.unwrap_or(body.settings.mass),
+                    rigid: mass.is_some(),
+                }
+            };
+            net.solve.split(&mut self.data, index, owner_of, self.dt);
+        }
+    }
+
+    fn write_rope(&mut self, index: usize, world: &mut World) {
+        let (solved, rope) = (&self.data.ropes[index], &mut world.ropes[self.ropes[index]]);
+        rope.state = solved.state;
+        let stations = &self.data.stations[solved.stations.clone()];
+        let mut solved_stations = stations.iter();
+        rope.path.visit_mut(|station| {
+            if let (
+                Station::End(tie) | Station::Guide(tie),
+                Some(&SolverStation { body: Some(body), position, .. }),
+            ) = (station, solved_stations.next())
+            {
+                tie.last_position = Some(position + self.data.bodies[body].outcome.shift);
+            }
+        });
+        let Some(number) = solved.events.rested else { return };
+        self.sleepers.resize(self.sleepers.len().max(number + 1), None);
+        rope.group = Some(*self.sleepers[number].get_or_insert_with(|| world.groups.insert(())));
+        for body in stations.iter().filter_map(|station| station.body) {
+            if self.data.bodies[body].kind != Kind::Static {
+                world.bodies[self.bodies[body]].group = rope.group;
+            }
+        }
+    }
+
+    fn write_body(&mut self, index: usize, world: &mut World) {
+        let (id, solved) = (self.bodies[index], &self.data.bodies[index]);
+        let (body, outcome) = (&mut world.bodies[id], solved.outcome);
+        (body.last.memory, body.last.shift) = (solved.memory, outcome.shift);
+        let pulled = outcome.force != DVec3::ZERO || outcome.torque != DVec3::ZERO;
+        let action = match solved.kind {
+            Kind::Dynamic if !pulled => Action::Coast,
+            Kind::Dynamic if body.group.is_some() => Action::Sleep,
+            Kind::Dynamic => Action::Pull,
+            _ if outcome.shift == DVec3::ZERO && outcome.velocity_change == DVec3::ZERO => return,
+            _ => Action::Move,
+        };
+        self.outputs.push(Output { body: id, node: body.node, action, outcome });
+        if action == Action::Coast && body.last.was_pulled && solved.velocity.length() < DROWSY_SPEED {
+            world.wake_body(id);
+        }
+        if action != Action::Move {
+            world.bodies[id].last.was_pulled = pulled;
+        }
+    }
+
+    pub fn announce(&self, world: &mut World, host: &mut dyn Host) {
+        for (&id, solved) in self.ropes.iter().zip(&self.data.ropes) {
+            let TickEvents { broke, tightened, slackened, reel_finished, .. } = solved.events;
+            if let Some(tension) = broke {
+                world.edit(id, host).into_iter().for_each(|mut rope| rope.snap(tension));
+            } else if tightened || slackened || reel_finished {
+                world.events.extend(tightened.then_some(Event::Tightened(id)));
+                world.events.extend(slackened.then_some(Event::Slackened(id)));
+                world.events.extend(reel_finished.then_some(Event::ReelFinished(id)));
+            }
+        }
+    }
+}
+
+/// Sweeps a batch's bodies from where they were read.
+struct BodySweeper<'a> {
+    ids: &'a [BodyId],
+    bodies: &'a SlotMap<BodyId, Body>,
+    host: &'a mut dyn Host,
+}
+
+impl BodySweeper<'_> {
+    fn first_hit(&mut self, body: usize, offset: DVec3, motion: DVec3) -> Option<(Blocked, NodeId)> {
+        let (id, pose) = (self.ids[body], self.bodies[self.ids[body]].last.pose);
+        self.host.sweep(id, Pose { origin: pose.origin + offset.as_vec3(), ..pose }, motion)
+    }
+}
+
+impl Sweeper for BodySweeper<'_> {
+    fn sweep(&mut self, body: usize, offset: DVec3, motion: DVec3) -> Option<Blocked> {
+        self.first_hit(body, offset, motion).map(|(blocked, _)| blocked)
+    }
+
+    fn meets(&mut self, body: usize, motion: DVec3, other: usize) -> bool {
+        let other = self.ids.get(other).map(|&id| self.bodies[id].node);
+        self.first_hit(body, DVec3::ZERO, motion).is_some_and(|(_, node)| Some(node) == other)
+    }
+}

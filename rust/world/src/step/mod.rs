@@ -1,0 +1,115 @@
+//! One physics tick of every rope.
+//!
+//! ```text
+//! stepper.start(dt);
+//! while stepper.solve_next(world, host, spaces) {
+//!     apply stepper.outputs()      this may run scripts, which may change the world
+//!     stepper.announce(world, host);
+//! }
+//! ```
+
+mod batch;
+
+use leash_core::body::Outcome;
+
+use crate::host::{Host, Spaces};
+use crate::ids::{BodyId, NodeId, RopeId};
+use crate::world::{CourseScratch, World};
+use batch::Batch;
+
+/// Ropes that share no body are solved this many at a time, while their data is in the CPU's cache.
+const LONE_BATCH: usize = 8;
+
+/// What the host is to do to one body.
+#[derive(Clone, Copy, Debug)]
+pub struct Output {
+    pub body: BodyId,
+    pub node: NodeId,
+    pub action: Action,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// Apply the outcome's force and torque to a dynamic body.
+    Pull,
+    /// Put a dynamic body to sleep in place of that.
+    Sleep,
+    /// Leave a dynamic body alone.
+    Coast,
+    /// Apply the outcome's shift and change of velocity to any other.
+    Move,
+}
+
+#[derive(Debug, Default)]
+pub struct Stepper {
+    /// How many ropes the tick has solved.
+    pub awake: usize,
+    /// The part of the world's active ropes that is yet to be looked at. Newcomers wait a tick.
+    ahead: std::ops::Range<usize>,
+    /// Ropes that may share a body with another.
+    entangled: Vec<RopeId>,
+    batch: Batch,
+    course: CourseScratch,
+}
+
+impl Stepper {
+    /// `dt` is in seconds.
+    pub fn start(&mut self, world: &mut World, dt: f64) {
+        world.prune();
+        (self.awake, self.ahead) = (0, 0..world.active.len());
+        self.batch.start_tick(dt);
+    }
+
+    /// Solves some more ropes, and returns whether any were left. Lone ropes go first.
+    pub fn solve_next(&mut self, world: &mut World, host: &mut dyn Host, spaces: &mut dyn Spaces) -> bool {
+        self.batch.clear();
+        while self.batch.len() < LONE_BATCH
+            && let Some(index) = self.ahead.next()
+        {
+            let Some(&id) = world.active.get(index).filter(|&&id| world.ropes.contains_key(id)) else {
+                continue;
+            };
+            self.prepare(id, world, host, spaces);
+            let rope = &world.ropes[id];
+            if !rope.pulls() {
+                continue;
+            } else if rope.path.bodies().any(|body| world.bodies[body].is_shared()) {
+                self.entangled.push(id);
+            } else if !world.sleeps(rope.group) {
+                self.batch.add(id, world, host);
+            }
+        }
+        if self.batch.len() == 0 {
+            // All sleepers have been checked by now, and one that woke has taken its whole group along.
+            for id in self.entangled.drain(..) {
+                if world.rope(id).is_some_and(|rope| rope.pulls() && !world.sleeps(rope.group)) {
+                    self.batch.add(id, world, host);
+                }
+            }
+        }
+        self.awake += self.batch.len();
+        self.batch.solve(world, host);
+        self.batch.len() > 0
+    }
+
+    pub fn outputs(&self) -> &[Output] {
+        &self.batch.outputs
+    }
+
+    /// Tells what befell the ropes that were just solved, once their bodies have been moved.
+    pub fn announce(&mut self, world: &mut World, host: &mut dyn Host) {
+        self.batch.announce(world, host);
+    }
+
+    /// Brings a rope's sleep, nodes and bends up to date.
+    fn prepare(&mut self, id: RopeId, world: &mut World, host: &mut dyn Host, spaces: &mut dyn Spaces) {
+        world.wake_if_disturbed(id, host);
+        let Some(mut rope) = world.edit(id, host) else { return };
+        rope.look_for_arrivals();
+        if rope.meets_obstacles() {
+            let obstacles = spaces.surroundings(rope.space);
+            rope.meet_obstacles(&mut self.course, obstacles);
+        }
+    }
+}
