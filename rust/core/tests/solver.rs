@@ -3,7 +3,8 @@
 mod scenes;
 
 use glam::{DMat3, DVec3};
-use leash_core::rope::Settings;
+use leash_core::rope::{Mode, Settings};
+use leash_core::solver::Solver;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use scenes::{Bench, End, RADIUS, cable, centre, chain, net, orbiting_pairs};
@@ -46,7 +47,8 @@ fn each_link_of_a_long_chain_carries_what_hangs_below_it() {
 fn a_long_chain_dropped_from_level_is_stable() {
     // Its tip cracks like a whip, faster than a tick resolves, and stretches until that is over.
     let mut world = chain(200, 0.25, DVec3::X, 1.0);
-    let (_, gain) = worst_of(&mut world, 6.0);
+    let (peak, gain) = worst_of(&mut world, 6.0);
+    assert!(peak < 0.05 * 50.0, "{peak} m at the worst");
     let stretch: f64 = world.stretches().sum();
     assert!(stretch < 0.01 && gain < 0.2, "{stretch} m, {gain} J/kg");
 }
@@ -54,9 +56,16 @@ fn a_long_chain_dropped_from_level_is_stable() {
 #[test]
 fn a_net_is_stable() {
     let mut world = net(20);
-    let (_, gain) = worst_of(&mut world, 4.0);
-    let stretch = world.stretches().fold(0.0, f64::max);
-    assert!(stretch < 0.01 && gain < 2.0, "{stretch} m, {gain} J/kg");
+    let start = world.energy(DT);
+    for tick in 0..240 {
+        world.step(DT);
+        let (stretch, gain) = (world.stretches().fold(0.0, f64::max), world.energy(DT) - start);
+        // It stretches most as the fall is caught.
+        assert!(
+            stretch < if tick < 180 { 0.025 } else { 0.01 } && gain < 0.2,
+            "tick {tick}: {stretch} m, {gain} J/kg"
+        );
+    }
 }
 
 #[test]
@@ -91,7 +100,7 @@ struct Tie {
 }
 
 #[derive(Clone, Debug)]
-struct PeerSolve {
+struct Part {
     from_parent: DVec3,
     mass: f64,
     locked_z: bool,
@@ -111,11 +120,11 @@ fn tie() -> impl Strategy<Value = Tie> {
         .prop_map(|(other, offsets, slack, stiffness)| Tie { other, offsets, slack, stiffness })
 }
 
-fn part() -> impl Strategy<Value = PeerSolve> {
+fn part() -> impl Strategy<Value = Part> {
     let mass = (0.0..1.0).prop_map(|power| 0.05 * 4000f64.powf(power));
     let rare = || proptest::bool::weighted(0.15);
     (vector(1.5), mass, rare(), rare(), tie(), proptest::option::weighted(0.3, tie())).prop_map(
-        |(from_parent, mass, locked_z, locked_rotation, tie, loop_tie)| PeerSolve {
+        |(from_parent, mass, locked_z, locked_rotation, tie, loop_tie)| Part {
             from_parent,
             mass,
             locked_z,
@@ -126,7 +135,7 @@ fn part() -> impl Strategy<Value = PeerSolve> {
     )
 }
 
-fn build(parts: &[PeerSolve], floor: Option<f64>) -> Bench {
+fn build(parts: &[Part], floor: Option<f64>) -> Bench {
     let mut world = Bench::default();
     world.floor = floor;
     for (index, part) in parts.iter().enumerate() {
@@ -160,5 +169,25 @@ proptest! {
     ) {
         let (_, gain) = worst_of(&mut build(&parts, floor), 5.0);
         prop_assert!(gain < 2.0, "gained {gain} J/kg");
+    }
+
+    #[test]
+    fn a_lone_ropes_closed_form_agrees_with_the_general_solve(
+        part in part(), velocity in vector(3.0), is_rod: bool, reel in proptest::option::of(0.5..4.0),
+    ) {
+        let mut world = build(&[Part { loop_tie: None, ..part }], None);
+        world.data.bodies[0].velocity = velocity;
+        let state = &mut world.data.ropes[0].state;
+        state.settings.mode = if is_rod { Mode::Rod } else { Mode::Rope };
+        reel.inspect(|&length| state.reel_to(length, 1.0));
+        let mut general = Solver::without_closed_form();
+        for _ in 0..90 {
+            // Both start each tick from one state, so that chaos cannot part them.
+            let expected = world.forces_by(&mut general, DT);
+            world.step(DT);
+            let body = &world.data.bodies[0];
+            let miss = body.outcome.force.distance(expected[0]);
+            prop_assert!(miss <= 0.01 * expected[0].length() + 0.01 * body.mass, "{miss} N off {}", expected[0]);
+        }
     }
 }

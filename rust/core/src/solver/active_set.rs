@@ -5,13 +5,7 @@
 //! only ever improves, so running out of work leaves a valid one.
 
 use super::system::System;
-
-/// m/s. A held row that misses its target by less stays held.
-const TOLERANCE: f64 = 1e-8;
-/// Multiply-adds that one solve may spend, though it always gets [`FEWEST_ROUNDS`].
-const WORK: usize = 30_000_000;
-const FEWEST_ROUNDS: usize = 3;
-const MOST_ROUNDS: usize = 150;
+use super::tolerances::{FEWEST_ROUNDS, HELD_ROW_MISS, MOST_ROUNDS, SOLVE_WORK};
 
 #[derive(Debug, Default)]
 pub(super) struct ActiveSet {
@@ -46,7 +40,7 @@ impl ActiveSet {
                     row.impulse = *impulse;
                 }
             }
-            if round >= FEWEST_ROUNDS && work > WORK {
+            if round >= FEWEST_ROUNDS && work > SOLVE_WORK {
                 break;
             } else if hit_a_bound {
                 continue;
@@ -119,8 +113,8 @@ impl ActiveSet {
     fn free_eager_rows(&self, system: &mut System) -> bool {
         let mut any = false;
         for ((row, &impulse), &residual) in system.rows.iter_mut().zip(&self.trial).zip(&self.residual) {
-            let eager = (residual > TOLERANCE && impulse < row.upper)
-                || (residual < -TOLERANCE && impulse > row.lower);
+            let eager = (residual > HELD_ROW_MISS && impulse < row.upper)
+                || (residual < -HELD_ROW_MISS && impulse > row.lower);
             if eager && !row.free {
                 row.free = true;
                 any = true;

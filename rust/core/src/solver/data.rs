@@ -7,7 +7,7 @@ use glam::DVec3;
 use crate::body::{Contact, Response, SolverBody};
 use crate::rope::RopeState;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct SolverData {
     pub bodies: Vec<SolverBody>,
     pub contacts: Vec<Contact>,

@@ -7,17 +7,15 @@
 use super::Group;
 use super::plan::Role;
 use super::system::Twist;
+use super::tolerances::{DAMPED_CURVE, EXACT_CURVE, HURRIED_CURVE, SETTLED_CURVE, SETTLED_FORCE, TICK_WORK};
 
-/// The passes stop when the curvature moves less (m), and the forces by less than this share.
-pub(super) const SETTLED_CURVE: f64 = 1e-6;
-const SETTLED_FORCE: f64 = 1e-3;
-/// Multiply-adds after which a large group takes no more passes, and settles for this curvature (m).
-const MOST_WORK: usize = 120_000_000;
-const HURRIED_CURVE: f64 = 2e-3;
 /// Each fallback with its most passes, and how far (m) the curvature may still move after them
 /// before the tick is redone in the next fallback.
-const FALLBACKS: [(Fallback, usize, f64); 3] =
-    [(Fallback::Exact, 10, 1e-4), (Fallback::Damped, 12, 2e-3), (Fallback::Linear, 3, f64::INFINITY)];
+const FALLBACKS: [(Fallback, usize, f64); 3] = [
+    (Fallback::Exact, 10, EXACT_CURVE),
+    (Fallback::Damped, 12, DAMPED_CURVE),
+    (Fallback::Linear, 3, f64::INFINITY),
+];
 
 /// How the passes treat what is not linear.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -95,7 +93,7 @@ impl Group<'_> {
             let stiffened = !sensitive && change.forces && self.needs_stiffness_rows(fallback);
             if change.curve < SETTLED_CURVE && !(change.forces && sensitive) && !stiffened {
                 break;
-            } else if pass > 0 && work > MOST_WORK {
+            } else if pass > 0 && work > TICK_WORK {
                 // Out of time: a small leftover is better than another fallback's passes.
                 return if change.curve < HURRIED_CURVE { 0.0 } else { change.curve };
             }
@@ -133,7 +131,7 @@ impl Group<'_> {
                 let curve = path_after - linear_length;
                 let length = self.data.ropes[rope].state.settings.max_length + plan.reel.min(0.0);
                 // A rope that stays slack does not care how its ends curve.
-                if plan.is_loaded() || path_after > length {
+                if plan.is_loaded() || plan.path_before.max(path_after) > length {
                     change.curve = change.curve.max((curve - plan.curve).abs());
                 }
                 plan.curve = curve;

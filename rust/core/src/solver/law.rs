@@ -4,11 +4,9 @@
 //! length after the tick and `λ = tension · dt`. `C₀` and `C₁` are the overshoots before and after.
 
 use super::plan::{Plan, Stage};
+use super::tolerances::{LEAST_IMPLICIT, RIGID_COMPLIANCE};
 use crate::rope::{Mode, Settings};
 
-/// An inextensible row's `γ`, times the group's mass. It stretches 3 µm under one g at 60 Hz: just
-/// enough for redundant ropes to share their load in spite of rounding.
-const RIGID_COMPLIANCE: f64 = 3e-4;
 /// An inextensible rope closes this share of an error in a tick, at no more than this speed (m/s).
 const RECOVERY_SHARE: f64 = 0.3;
 const RECOVERY_SPEED: f64 = 2.0;
@@ -22,8 +20,6 @@ const LEAST_SPRING_CAP: f64 = 1e5;
 const STRAIN_STIFFNESS: f64 = 400.0;
 /// m. With this much overshoot and half the recovery force, a rope is too short for its span.
 const STRAINED_OVERSHOOT: f64 = 0.01;
-/// The least implicit share of a spring, which keeps its `γ` finite.
-const LEAST_IMPLICIT: f64 = 0.01;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct RowLaw {

@@ -5,19 +5,18 @@
 use glam::DVec3;
 
 use super::Group;
-use super::forces::SETTLED_CURVE;
 use super::law::{self, Load, RowLaw};
 use super::plan::{Role, Stage, StationMotion};
 use super::predict::response;
-use super::rows::RESOLVED_STIFFNESS;
 use super::system::Twist;
+use super::tolerances::{RESOLVED_STIFFNESS, SETTLED_CURVE};
 
 const MOST_PASSES: usize = 5;
 
 impl Group<'_> {
     /// Does what [`Self::solve_forces`] does, or nothing. Returns whether the case was its own.
     pub(super) fn solve_lone_rope(&mut self) -> bool {
-        let &[rope] = self.ropes else { return false };
+        let (&[rope], false) = (self.ropes, self.work.skips_closed_form) else { return false };
         let (&[a, b], mut plan) = (self.stations(rope), self.work.plans[rope]) else { return false };
         let simple = |station: &StationMotion| match (station.role, station.body) {
             (Role::Dynamic, Some(body)) => self.data.bodies[body].contacts.is_empty(),

@@ -19,8 +19,7 @@ mod rest;
 mod rows;
 mod skyline;
 mod system;
-
-use glam::DVec3;
+mod tolerances;
 
 use crate::body::Kind;
 use active_set::ActiveSet;
@@ -44,6 +43,8 @@ pub struct Solver {
 
 #[derive(Debug, Default)]
 struct Work {
+    /// Lone ropes go through the general solve too.
+    skips_closed_form: bool,
     /// These three run parallel to the scene's points, bodies and ropes.
     stations: Vec<StationMotion>,
     motions: Vec<BodyMotion>,
@@ -68,6 +69,11 @@ struct Group<'a> {
 }
 
 impl Solver {
+    /// One that never takes the lone rope's short cut, against which that can be checked.
+    pub fn without_closed_form() -> Self {
+        Self { work: Work { skips_closed_form: true, ..Work::default() }, ..Self::default() }
+    }
+
     /// Fills in each body's outcome and each rope's events, and advances the ropes by `dt` seconds.
     pub fn step(&mut self, data: &mut SolverData, dt: f64, sweeper: &mut dyn Sweeper) {
         self.groups.find(data);
@@ -196,9 +202,4 @@ impl Group<'_> {
         rope.events.tightened = state.taut && !was_taut;
         rope.events.slackened = was_taut && !state.taut;
     }
-}
-
-/// The engine's positions are 32-bit floats; this is their step (m) at `position`.
-fn rounding_at(position: DVec3) -> f64 {
-    position.abs().max_element() * f64::from(f32::EPSILON)
 }

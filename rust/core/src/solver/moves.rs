@@ -8,6 +8,7 @@ use glam::DVec3;
 
 use super::character::LIFTING_SLOPE;
 use super::plan::{Role, Stage, gradient};
+use super::tolerances::{FITS, JAMMED};
 use super::{Group, law};
 use crate::body::Kind;
 use crate::polyline::path_length;
@@ -16,10 +17,6 @@ use crate::rope::Mode;
 const MOST_PASSES: usize = 64;
 const MOST_SWEEP_ROUNDS: usize = 3;
 const MOST_SLIDES: usize = 3;
-/// m. A smaller misfit is left alone.
-const FITS: f64 = 2e-6;
-/// m. A rope that still misses by more is jammed, and its winch waits.
-const JAMMED: f64 = 0.02;
 /// A body that floors and walls deflect may move this many times the rope's excess.
 const MOST_GAIN: f64 = 3.3;
 /// A body that can follow less of the pull than this (squared cosine) does not try.

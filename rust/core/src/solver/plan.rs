@@ -2,9 +2,10 @@
 
 use glam::{DQuat, DVec3};
 
+use super::Group;
 use super::predict::BodyMotion;
 use super::system::Twist;
-use super::{Group, rounding_at};
+use super::tolerances::{TOUCHING, rounding_at};
 use crate::body::{Kind, Response};
 use crate::polyline::path_length;
 use crate::rope::Mode;
@@ -15,8 +16,6 @@ const CONTACT_LEAD_TICKS: f64 = 4.0;
 const CONTACT_LEAD: f64 = 0.05;
 /// Below this `(k dt² + c dt)/m`, a rope's force hardly depends on where its bodies are going.
 const SOFT: f64 = 0.25;
-/// m. A rope with less slack than this counts as at full length.
-pub(super) const TOUCHING: f64 = 1e-4;
 
 /// What one rope may do to the body at one of its corners.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

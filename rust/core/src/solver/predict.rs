@@ -5,8 +5,9 @@
 
 use glam::DVec3;
 
+use super::Group;
 use super::system::Twist;
-use super::{Group, rounding_at};
+use super::tolerances::rounding_at;
 use crate::body::{Kind, Outcome, SolverBody};
 
 /// m/s² or rad/s². The most unreported acceleration that is believed.

@@ -2,16 +2,10 @@
 
 use glam::DVec3;
 
+use super::Group;
 use super::data::TickEvents;
-use super::{Group, rounding_at};
+use super::tolerances::{REST_CREEP, REST_SPEED, REST_SPIN, REST_TIME, rounding_at};
 use crate::body::{Kind, SolverBody};
-
-/// A group sleeps after this long (s) with every body under these speeds (m/s and rad/s).
-const REST_TIME: f64 = 1.0;
-const REST_SPEED: f64 = 0.02;
-const REST_SPIN: f64 = 0.05;
-/// m/s. A body still creeping along a rope faster than this has not found its stretch yet.
-const REST_CREEP: f64 = 1e-3;
 
 impl Group<'_> {
     pub(super) fn check_rest(&mut self, number: usize) {

@@ -10,13 +10,8 @@ use super::law::{self, Load};
 use super::plan::{StationMotion, gradient};
 use super::predict::{BodyMotion, response};
 use super::system::{Row, Term, Twist};
+use super::tolerances::{RESOLVED_STIFFNESS, SHORTEST_SPAN};
 use crate::body::{Contact, Kind};
-
-/// A taut rope is a sideways spring of `K = T/span`. While `K dt²/m` is under this, the tick
-/// resolves it; only the excess needs a row.
-pub(super) const RESOLVED_STIFFNESS: f64 = 0.25;
-/// m. Keeps `T/span` finite.
-const SHORTEST_SPAN: f64 = 1e-3;
 
 /// A stiffness row gives `λ = K dt² (inertia · Δv + drag · v₁)`.
 #[derive(Clone, Copy)]

@@ -1,15 +1,14 @@
 //! Cholesky factorisation of a symmetric matrix whose rows are stored from their first non-zero
 //! entry to the diagonal. Fill-in stays inside that profile, so a chain costs linear time.
 
+use super::tolerances::SMALLEST_PIVOT;
+
 #[derive(Debug, Default)]
 pub(super) struct Skyline {
     /// For each row, its first column and where that entry is in `values`.
     rows: Vec<(usize, usize)>,
     values: Vec<f64>,
 }
-
-/// A pivot is kept above this share of its diagonal, which rounding could otherwise cancel.
-const SMALLEST_PIVOT: f64 = 1e-13;
 
 impl Skyline {
     pub fn clear(&mut self) {

@@ -8,6 +8,7 @@ use std::ops::{Add, AddAssign, Mul, Range, Sub};
 use glam::DVec3;
 
 use super::skyline::{Skyline, dot};
+use super::tolerances::{DIRECT_WORK, GRADIENT_STEPS};
 
 /// A linear and an angular part: a velocity, an impulse, or a row's direction on one body.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -95,9 +96,6 @@ pub(super) struct System {
     vectors: [Vec<f64>; 4],
 }
 
-/// Multiply-adds beyond which a factorisation gives way to conjugate gradients: about 2 ms.
-const DIRECT_WORK: usize = 6_000_000;
-const GRADIENT_STEPS: usize = 60;
 /// Rough cost of one term in a product, in multiply-adds.
 const TERM_WORK: usize = 40;
 

@@ -95,13 +95,25 @@ impl Bench {
             / bodies().map(|body| body.mass).sum::<f64>()
     }
 
-    pub fn step(&mut self, dt: f64) {
+    /// The force on each body that another solver would give in the next tick.
+    pub fn forces_by(&mut self, solver: &mut Solver, dt: f64) -> Vec<DVec3> {
+        self.report();
+        let mut data = self.data.clone();
+        solver.step(&mut data, dt, &mut OpenAir);
+        data.bodies.iter().map(|body| body.outcome.force).collect()
+    }
+
+    fn report(&mut self) {
         for (index, &end) in self.ends.iter().enumerate() {
             let body = if let End::On(body, _) = end { Some(body) } else { None };
             self.data.stations[index] =
                 SolverStation { body, position: self.position(end), ..SolverStation::default() };
         }
         self.report_contacts();
+    }
+
+    pub fn step(&mut self, dt: f64) {
+        self.report();
         self.solver.step(&mut self.data, dt, &mut OpenAir);
         for (body, rotation) in self.data.bodies.iter_mut().zip(&mut self.rotations) {
             let free = body.rigid.inverse_mass * body.mass;

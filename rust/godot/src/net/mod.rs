@@ -60,6 +60,8 @@ pub struct LeashSync {
     #[var(get, set)]
     lag_allowance: PhantomVar<f64>,
 
+    #[init(val = node_id(&base.to_init_gd()))]
+    id: NodeId,
     chosen_root: NodeRef<Node>,
     rules: SyncRules,
     /// There while the peer is online.
@@ -92,7 +94,7 @@ enum PeerRole {
 #[godot_api]
 impl INode for LeashSync {
     fn on_notification(&mut self, what: NodeNotification) {
-        let id = node_id(&self.base());
+        let id = self.id;
         clock::notify(id, what);
         match what {
             _ if tree::in_editor() => {}

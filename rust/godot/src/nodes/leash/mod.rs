@@ -129,6 +129,8 @@ pub struct Leash {
 
     #[init(val = ropes::add(node_id(&base.to_init_gd())))]
     rope: RopeId,
+    #[init(val = node_id(&base.to_init_gd()))]
+    id: NodeId,
     /// The node is inside its own `free()`.
     dying: bool,
     base: Base<Node3D>,
@@ -147,7 +149,7 @@ impl INode3D for Leash {
     // A script's `_ready` or `_exit_tree` would replace ours; notifications reach both.
     fn on_notification(&mut self, what: Node3DNotification) {
         use Node3DNotification as Note;
-        clock::notify(self.id(), what);
+        clock::notify(self.id, what);
         match what {
             Note::POST_ENTER_TREE => {
                 let processing = self.base().can_process();
@@ -262,10 +264,6 @@ impl Leash {
         self.rope
     }
 
-    fn id(&self) -> NodeId {
-        node_id(&self.base())
-    }
-
     pub(super) fn view<R>(&self, action: impl FnOnce(RopeView) -> R) -> R {
         runtime::view(self.rope, action).expect("a rope lasts as long as its node")
     }
@@ -290,7 +288,7 @@ impl Leash {
 
     /// Sends `disposed` while the node still exists, without letting a handler free it twice.
     fn before_free(&mut self) {
-        let id = self.id();
+        let id = self.id;
         if self.dying {
             // A handler is freeing it again. This cancels both frees, so it is queued instead.
             self.base_mut().cancel_free();

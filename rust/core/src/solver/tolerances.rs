@@ -1,0 +1,57 @@
+//! How near is near enough, and how much work is too much. The model's own numbers are beside their rules.
+
+use glam::DVec3;
+
+/// m. A rope with less slack than this counts as at full length.
+pub const TOUCHING: f64 = 1e-4;
+/// m. Keeps `T/span` finite.
+pub const SHORTEST_SPAN: f64 = 1e-3;
+/// m. A smaller misfit moves no body.
+pub const FITS: f64 = 2e-6;
+/// m. A rope that still misses by more after the moves is jammed, and its winch waits.
+pub const JAMMED: f64 = 0.02;
+
+/// The passes stop when the curvature moves less (m), and the forces by less than this share.
+pub const SETTLED_CURVE: f64 = 1e-6;
+pub const SETTLED_FORCE: f64 = 1e-3;
+/// m. How far the curvature may still move after the exact passes, after the damped ones, and when
+/// the tick's work is spent.
+pub const EXACT_CURVE: f64 = 1e-4;
+pub const DAMPED_CURVE: f64 = 2e-3;
+pub const HURRIED_CURVE: f64 = 2e-3;
+/// m/s. A held row that misses its target by less stays held.
+pub const HELD_ROW_MISS: f64 = 1e-8;
+
+/// No unit: an inextensible row's `γ`, times the group's mass. It stretches 3 µm under one g at 60 Hz,
+/// just enough for redundant ropes to share their load in spite of rounding.
+pub const RIGID_COMPLIANCE: f64 = 3e-4;
+/// The least implicit share of a spring, which keeps its `γ` finite.
+pub const LEAST_IMPLICIT: f64 = 0.01;
+/// No unit. A taut rope is a sideways spring of `K = T/span`. While `K dt²/m` is under this, the tick
+/// resolves it; only the excess needs a row.
+pub const RESOLVED_STIFFNESS: f64 = 0.25;
+/// A pivot is kept above this share of its diagonal, which rounding could otherwise cancel.
+pub const SMALLEST_PIVOT: f64 = 1e-13;
+
+/// A group sleeps after this long (s) with every body under these speeds (m/s and rad/s).
+pub const REST_TIME: f64 = 1.0;
+pub const REST_SPEED: f64 = 0.02;
+pub const REST_SPIN: f64 = 0.05;
+/// m/s. A body still creeping along a rope faster than this has not found its stretch yet.
+pub const REST_CREEP: f64 = 1e-3;
+
+/// Multiply-adds beyond which a factorisation gives way to this many steps of conjugate gradients:
+/// about 2 ms.
+pub const DIRECT_WORK: usize = 6_000_000;
+pub const GRADIENT_STEPS: usize = 60;
+/// Multiply-adds that one pass may spend, and the fewest and most rounds of its active set.
+pub const SOLVE_WORK: usize = 30_000_000;
+pub const FEWEST_ROUNDS: usize = 3;
+pub const MOST_ROUNDS: usize = 150;
+/// Multiply-adds after which a group takes no more passes.
+pub const TICK_WORK: usize = 120_000_000;
+
+/// The engine's positions are 32-bit floats; this is their step (m) at `position`.
+pub fn rounding_at(position: DVec3) -> f64 {
+    position.abs().max_element() * f64::from(f32::EPSILON)
+}

@@ -1,0 +1,9 @@
+//! The world's rules, checked on every tick against mechanics.
+
+mod characters;
+mod game;
+mod kinematic;
+mod lifetime;
+mod sleep;
+mod winch;
+mod wrapping;
