@@ -8,13 +8,14 @@ use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 
 use crate::engine::Engine;
-use crate::files;
 use crate::platform::Platform;
 use crate::project::{Physics, Project};
+use crate::{debian, files};
 
 /// An exported game in a temporary folder.
 pub struct Game {
     dir: TempDir,
+    variables: debian::Variables,
 }
 
 impl Game {
@@ -26,9 +27,10 @@ impl Game {
         let settings = copy.dir.join("project.godot");
         let main_scene = format!("\n[application]\nrun/main_scene=\"{main_scene}\"\n");
         files::write(&settings, files::read_text(&settings)? + &main_scene)?;
-        files::write(&copy.dir.join("export_presets.cfg"), preset(&engine.release_template()?)?)?;
+        let template = engine.release_template()?;
+        files::write(&copy.dir.join("export_presets.cfg"), preset(&template)?)?;
 
-        let game = Self { dir: files::scratch()? };
+        let game = Self { dir: files::scratch()?, variables: debian::variables_for(&template)? };
         let program = game.program(Physics::Godot);
         let [first, second] = Physics::ALL.map(|physics| game.folder(physics));
         std::fs::create_dir(&first)?;
@@ -49,7 +51,7 @@ impl Game {
 
     pub fn command(&self, physics: Physics) -> Command {
         let mut game = Command::new(self.program(physics));
-        game.current_dir(self.folder(physics));
+        game.current_dir(self.folder(physics)).envs(self.variables.clone());
         game
     }
 

@@ -18,6 +18,16 @@ pub fn target_dir() -> PathBuf {
     root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
 }
 
+/// The user's cache, where fetched programs are kept.
+pub fn cache_dir() -> Result<PathBuf> {
+    let chosen = ["XDG_CACHE_HOME", "LOCALAPPDATA"].into_iter().filter_map(std::env::var_os);
+    chosen
+        .map(PathBuf::from)
+        .find(|dir| dir.is_absolute())
+        .or_else(|| Some(std::env::home_dir()?.join(".cache")))
+        .context("there is no home folder to keep Godot in")
+}
+
 /// A folder outside the checkout that is removed when dropped.
 pub fn scratch() -> Result<TempDir> {
     TempDir::with_prefix("leash-").context("cannot make a temporary folder")

@@ -2,6 +2,8 @@
 
 mod addon;
 mod bench;
+mod debian;
+mod display;
 mod engine;
 mod export;
 mod files;
@@ -15,11 +17,13 @@ mod soak;
 mod test;
 
 use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::Result;
 use clap::Parser;
 
 use addon::{Help, Profile};
+use display::Display;
 use engine::Engine;
 use project::{Physics, Project};
 
@@ -42,6 +46,12 @@ enum Task {
     },
     /// Run the Rust tests, then the engine tests on both physics engines
     Test(test::Options),
+    /// Run a command on the virtual display that the tests draw on
+    Offscreen {
+        program: PathBuf,
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        args: Vec<String>,
+    },
     /// Measure what ropes cost in an exported game, against pin joints, GDScript and the floor
     Bench(bench::Options),
     /// Play seeded random games, and fail on any error, leak or growth of memory
@@ -101,6 +111,9 @@ fn run(task: Task) -> Result<()> {
             let project = Project::prepare_with(&engine, &addon::build(profile, help)?)?;
             let mut godot = project.command(&engine, physics);
             process::run(godot.args(editor.then_some("--editor")).args(godot_args))
+        }
+        Task::Offscreen { program, args } => {
+            process::run(Display::open()?.connect(Command::new(program).args(args)))
         }
         Task::Bench(options) => bench::run(&options),
         Task::Record => record::run(),

@@ -95,7 +95,7 @@ impl Project {
 
     /// Godot, set to run this project.
     pub fn command(&self, engine: &Engine, physics: Physics) -> Command {
-        let mut godot = Command::new(&engine.editor);
+        let mut godot = engine.command();
         godot.arg("--path").arg(&self.dir).env("GODOT_EDITOR_CUSTOM_FEATURES", physics.name());
         godot
     }

@@ -6,9 +6,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use crate::addon::Profile;
+use crate::display::Display;
 use crate::engine::Engine;
 use crate::project::{Physics, Project};
-use crate::test::display::Display;
 use crate::{files, output, process};
 
 /// A whole number of physics ticks fits in each frame.

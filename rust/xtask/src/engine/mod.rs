@@ -1,6 +1,5 @@
 //! Finding Godot, or getting it.
 
-mod debian;
 mod official;
 
 use std::env;
@@ -9,12 +8,13 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::process;
+use crate::{debian, files, process};
 
 const OLDEST_VERSION: (u32, u32) = (4, 4);
 
 pub struct Engine {
-    pub editor: PathBuf,
+    editor: PathBuf,
+    variables: debian::Variables,
     /// As `--version` prints it, such as `4.6.3.stable.official.7d41c59c4`.
     pub version: String,
 }
@@ -39,6 +39,7 @@ impl Engine {
     }
 
     fn at(path: &Path) -> Result<Self> {
+        let variables = debian::variables_for(path)?;
         let printed = process::stdout(Command::new(path).args(["--headless", "--version"]))?;
         let version = printed.lines().last().unwrap_or_default().trim().to_owned();
         ensure!(
@@ -46,7 +47,13 @@ impl Engine {
             "{} is version '{version}', and Leash needs Godot 4.4 or later",
             path.display()
         );
-        Ok(Self { editor: std::path::absolute(path)?, version })
+        Ok(Self { editor: std::path::absolute(path)?, variables, version })
+    }
+
+    pub fn command(&self) -> Command {
+        let mut godot = Command::new(&self.editor);
+        godot.envs(self.variables.clone());
+        godot
     }
 
     /// `$GODOT_TEMPLATE`, then Debian's beside the editor, then the official one of this version.
@@ -59,7 +66,7 @@ impl Engine {
         if beside.is_file() {
             return Ok(beside);
         }
-        official::Release::of(&self.version, &cache_dir()?)
+        official::Release::of(&self.version, &files::cache_dir()?)
             .and_then(|release| release.template())
             .context("found no release export template; set $GODOT_TEMPLATE to its program")
     }
@@ -83,24 +90,15 @@ pub fn isolate<'a>(godot: &'a mut Command, home: &Path) -> &'a mut Command {
 
 /// The official editor of a release such as `4.4.1`, from the cache or the network.
 fn fetch_official(number: &str) -> Result<PathBuf> {
-    official::Release::of(&format!("{number}.stable"), &cache_dir()?)?.editor()
+    official::Release::of(&format!("{number}.stable"), &files::cache_dir()?)?.editor()
 }
 
 fn fetch() -> Result<PathBuf> {
     if debian::is_host() {
-        debian::editor(&cache_dir()?.join("debian-godot"))
+        Ok(debian::Unpacked::get()?.editor())
     } else {
         fetch_official(official::DEFAULT_VERSION)
     }
-}
-
-fn cache_dir() -> Result<PathBuf> {
-    let chosen = ["XDG_CACHE_HOME", "LOCALAPPDATA"].into_iter().filter_map(env::var_os);
-    chosen
-        .map(PathBuf::from)
-        .find(|dir| dir.is_absolute())
-        .or_else(|| Some(env::home_dir()?.join(".cache")))
-        .context("there is no home folder to keep Godot in")
 }
 
 fn is_supported(version: &str) -> bool {

@@ -1,7 +1,6 @@
 //! `cargo xtask test`: the Rust tests, then the GDScript tests in the engine.
 
 mod discover;
-pub mod display;
 mod editor;
 #[cfg(test)]
 mod gates;
@@ -15,11 +14,11 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use crate::addon::Profile;
+use crate::display::Display;
 use crate::engine::Engine;
 use crate::export::Game;
 use crate::process;
 use crate::project::{Physics, Project};
-use display::Display;
 use editor::EditorProject;
 use session::Session;
 use verdict::Verdict;
@@ -52,8 +51,9 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     let engine = Engine::find()?;
     if options.filter.is_none() && !options.engine_only {
-        // The other packages run in the engine. Naming them here would build gdext a second time.
-        process::run(process::cargo().args(["test", "--package", "leash-core", "--package", "xtask"]))?;
+        // These two run in the engine. Taking them in here would build gdext a second time.
+        let excluded = ["--exclude=leash-godot", "--exclude=leash-bench"];
+        process::run(process::cargo().args(["test", "--workspace"]).args(excluded))?;
     }
     let project = Project::prepare(&engine, Profile::Dev)?;
     let verdicts = run_in_engine(&engine, &project, options, &Verdict::print)?;
