@@ -85,7 +85,7 @@ pub fn libraries(profile: Profile, help: Help, triple: Option<&str>) -> Result<A
 }
 
 /// The names of the libraries in `leash.gdextension`.
-pub fn listed_libraries() -> Result<Vec<String>> {
+fn listed_libraries() -> Result<Vec<String>> {
     let manifest = files::read_text(&source_dir().join("leash.gdextension"))?;
     Ok(manifest.split('"').filter_map(|value| value.strip_prefix("bin/")).map(Into::into).collect())
 }
@@ -102,4 +102,29 @@ fn assemble(libraries: Addon) -> Result<Addon> {
 
 fn read_all(dir: &Path, names: Vec<String>) -> Result<Addon> {
     names.into_iter().map(|name| files::read(&dir.join(&name)).map(|data| (name, data))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn the_release_targets_give_exactly_the_libraries_that_godot_looks_for() {
+        let built: BTreeSet<_> = [
+            "x86_64-unknown-linux-gnu",
+            "aarch64-unknown-linux-gnu",
+            "x86_64-pc-windows-msvc",
+            "aarch64-apple-darwin",
+            "x86_64-apple-darwin",
+            "aarch64-linux-android",
+            "x86_64-linux-android",
+        ]
+        .into_iter()
+        .map(|triple| Platform::of_triple(triple).unwrap())
+        .flat_map(|platform| platform.editor_library().into_iter().chain([platform.game_library()]))
+        .collect();
+        assert_eq!(built, listed_libraries().unwrap().into_iter().collect());
+    }
 }

@@ -57,28 +57,3 @@ impl<'a> Platform<'a> {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use std::collections::BTreeSet;
-
-    use super::Platform;
-
-    #[test]
-    fn the_release_targets_give_exactly_the_libraries_that_godot_looks_for() {
-        let built: BTreeSet<_> = [
-            "x86_64-unknown-linux-gnu",
-            "aarch64-unknown-linux-gnu",
-            "x86_64-pc-windows-msvc",
-            "aarch64-apple-darwin",
-            "x86_64-apple-darwin",
-            "aarch64-linux-android",
-            "x86_64-linux-android",
-        ]
-        .into_iter()
-        .map(|triple| Platform::of_triple(triple).unwrap())
-        .flat_map(|platform| platform.editor_library().into_iter().chain([platform.game_library()]))
-        .collect();
-        assert_eq!(built, crate::addon::listed_libraries().unwrap().into_iter().collect());
-    }
-}
