@@ -7,6 +7,8 @@ mod display;
 mod engine;
 mod export;
 mod files;
+#[cfg(test)]
+mod imports;
 mod output;
 mod package;
 mod platform;
