@@ -8,6 +8,7 @@ mod chain;
 mod contacts;
 mod curve;
 mod legs;
+mod level;
 mod line;
 mod look;
 mod nearby;
@@ -21,6 +22,7 @@ mod straight;
 mod strand;
 pub mod tube;
 
+pub use level::Level;
 pub use line::Line;
 pub use look::{Look, Shape};
 pub use nearby::Scenery;

@@ -8,9 +8,8 @@ use godot::prelude::*;
 use leash_core::drawn::tube::POSITION_BYTES;
 use leash_core::solid::Bounds;
 
-use super::context::Region;
 use super::instance::Instance;
-use super::strip::Strip;
+use super::strip::{Region, Strip};
 
 /// More would save few calls, and make each batch slower to build and harder to cull.
 const ROPES_PER_BATCH: usize = 64;

@@ -1,6 +1,6 @@
 //! What all drawn ropes share: the cameras, working memory, and the way to the renderer.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use godot::classes::{DisplayServer, Engine, RenderingServer, SceneTree};
 use godot::prelude::*;
@@ -8,18 +8,14 @@ use leash_core::drawn::tube::{self, ATTRIBUTE_BYTES, Detail, NORMAL_BYTES, POSIT
 use leash_core::drawn::{Line, Ring};
 
 use super::batch::Batches;
-use super::strip::layout_is_known;
+use super::counters::{LENT_MESHES, MESH_UPDATES};
+use super::strip::{Region, layout_is_known};
 use super::views::Views;
 
 /// Sizes of upload that keep a buffer of their own. Resizing one makes the engine allocate.
 const KEPT_BUFFERS: usize = 16;
 
 static FORCED: AtomicBool = AtomicBool::new(false);
-/// How many ropes have lent their mesh to a script. With none, a server need not look at any rope.
-pub(super) static LENT_MESHES: AtomicU64 = AtomicU64::new(0);
-pub(super) static MESH_BUILDS: AtomicU64 = AtomicU64::new(0);
-pub(super) static MESH_MOVES: AtomicU64 = AtomicU64::new(0);
-pub(super) static MESH_UPDATES: AtomicU64 = AtomicU64::new(0);
 
 /// Has every visible rope drawn with its own segments and eight sides, wherever the cameras are.
 pub fn force_drawing(forced: bool) {
@@ -28,22 +24,6 @@ pub fn force_drawing(forced: bool) {
 
 pub fn is_drawing_forced() -> bool {
     FORCED.load(Ordering::Relaxed)
-}
-
-/// Running totals, by name.
-pub fn statistics() -> [(&'static str, i64); 3] {
-    [("mesh_builds", &MESH_BUILDS), ("mesh_updates", &MESH_UPDATES), ("mesh_moves", &MESH_MOVES)]
-        .map(|(name, count)| (name, count.load(Ordering::Relaxed) as i64))
-}
-
-/// The vertices of a mesh that belong to one rope.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Region {
-    pub mesh: Rid,
-    pub first: usize,
-    pub count: usize,
-    /// Vertices in the whole mesh.
-    pub total: usize,
 }
 
 pub struct DrawContext {

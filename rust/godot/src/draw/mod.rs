@@ -2,9 +2,9 @@
 
 mod batch;
 mod context;
+mod counters;
 mod effects;
 mod instance;
-mod level;
 mod material;
 mod moment;
 mod rope_mesh;
@@ -23,10 +23,11 @@ use leash_core::drawn::{DrawnRope, Line, Route, SavedStrand, Scenery, Scratch, S
 use leash_core::solid::Bounds;
 use leash_world::{Locate, NodeId, Rope};
 
-use context::LENT_MESHES;
-pub use context::{DrawContext, force_drawing, is_drawing_forced, statistics};
+pub use context::{DrawContext, force_drawing, is_drawing_forced};
+use counters::LENT_MESHES;
+pub use counters::statistics;
 pub use effects::SnapEffects;
-use level::Level;
+use leash_core::drawn::Level;
 pub use moment::Moment;
 use rope_mesh::{RopeMesh, Showing};
 use support::Support;

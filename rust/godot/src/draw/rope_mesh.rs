@@ -11,12 +11,13 @@ use leash_core::solid::Bounds;
 use leash_world::NodeId;
 
 use super::batch::{BatchKind, BatchSlot};
-use super::context::{DrawContext, MESH_MOVES, Region};
+use super::context::DrawContext;
+use super::counters::MESH_MOVES;
 use super::instance::Instance;
-use super::level::Level;
 use super::material::default_material;
-use super::strip::Strip;
+use super::strip::{Region, Strip};
 use crate::draw::style::StyleSettings;
+use leash_core::drawn::Level;
 
 /// UVs are sent again once they are this far out, in m.
 const UV_TOLERANCE: f32 = 1e-3;

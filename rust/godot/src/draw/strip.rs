@@ -10,12 +10,22 @@ use godot::prelude::*;
 use leash_core::drawn::tube::{ATTRIBUTE_BYTES, NORMAL_BYTES, POSITION_BYTES};
 use leash_core::solid::Bounds;
 
-use super::context::MESH_BUILDS;
+use super::counters::MESH_BUILDS;
 use crate::engine::convert::to_godot;
 
 /// Culling bounds are this much larger than the rope, in m, since every change of them costs a
 /// move in the renderer's tree.
 const BOUNDS_MARGIN: f64 = 0.5;
+
+/// The vertices of a mesh that belong to one rope.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Region {
+    pub mesh: Rid,
+    pub first: usize,
+    pub count: usize,
+    /// Vertices in the whole mesh.
+    pub total: usize,
+}
 
 pub(super) struct Strip {
     pub mesh: Gd<ImmediateMesh>,

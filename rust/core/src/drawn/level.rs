@@ -1,7 +1,7 @@
 //! Level of detail: how finely a rope is drawn for the size it has on screen.
 
-use leash_core::drawn::Look;
-use leash_core::drawn::tube::Detail;
+use super::look::Look;
+use super::tube::Detail;
 
 /// A rope thinner than this, in pixels, is [`Level::Far`].
 const THIN: f64 = 2.0;
@@ -11,7 +11,7 @@ const ANGULAR: f64 = 24.0;
 const HYSTERESIS: f64 = 1.25;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Level {
+pub enum Level {
     /// Four sides.
     Far,
     /// Eight sides.
