@@ -25,6 +25,8 @@ crate::numbered! {
         Share = "RESPONSE_SHARE",
         /// The rope never moves it.
         Anchor = "RESPONSE_ANCHOR",
+        /// A character is a plain mass on the rope's spring.
+        Weight = "RESPONSE_WEIGHT",
     }
 }
 
@@ -32,6 +34,8 @@ crate::numbered! {
 pub const DEFAULT_CHARACTER_MASS: f64 = 80.0;
 /// Newtons, for a character that states none.
 pub const DEFAULT_PULL_STRENGTH: f64 = 600.0;
+/// Metres, for a character that states none.
+pub const DEFAULT_CLIMB_HEIGHT: f64 = 1.5;
 
 /// m/s. A faster body is in no danger of being put to sleep.
 pub const DROWSY_SPEED: f64 = 0.5;

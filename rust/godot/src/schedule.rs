@@ -32,7 +32,6 @@ pub fn tick() {
         step(dt);
         renderer::simulate(dt);
         restore_bodies(dt);
-        each_tool(|tool| tools::after_step(tool, dt));
     }
     forget_empty_spaces();
     each_tool(net::send);

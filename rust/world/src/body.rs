@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use glam::DVec3;
-use leash_core::body::{DEFAULT_CHARACTER_MASS, DEFAULT_PULL_STRENGTH, Kind, Memory, Response};
+use leash_core::body::{
+    DEFAULT_CHARACTER_MASS, DEFAULT_CLIMB_HEIGHT, DEFAULT_PULL_STRENGTH, Kind, Memory, Response,
+};
 
 use crate::ids::{GroupId, NodeId, RopeId};
 use crate::pose::Pose;
@@ -15,11 +17,20 @@ pub struct BodySettings {
     /// kg and N, for a character.
     pub mass: f64,
     pub pull_strength: f64,
+    /// For a character; the second is in m.
+    pub carry_momentum: bool,
+    pub climb_height: f64,
 }
 
 impl Default for BodySettings {
     fn default() -> Self {
-        Self { response: Response::Auto, mass: DEFAULT_CHARACTER_MASS, pull_strength: DEFAULT_PULL_STRENGTH }
+        Self {
+            response: Response::Auto,
+            mass: DEFAULT_CHARACTER_MASS,
+            pull_strength: DEFAULT_PULL_STRENGTH,
+            carry_momentum: true,
+            climb_height: DEFAULT_CLIMB_HEIGHT,
+        }
     }
 }
 

@@ -60,35 +60,3 @@ pub fn assist_order<T>(
     inside.sort_by(|a, b| angle(a.1).total_cmp(&angle(b.1)));
     inside
 }
-
-/// Notices a movement script that overwrites horizontal velocity in the air, as Godot's template does.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct SwingWatch {
-    /// The horizontal velocity that the script left last tick, and what the rope made of it.
-    last: Option<(DVec3, DVec3)>,
-    erased_time: f64,
-}
-
-/// m/s². A smaller pull by the rope is too little to tell by.
-const TELLING_PULL: f64 = 0.5;
-/// m/s.
-const WALKING_SPEED: f64 = 1.0;
-/// Seconds of erased pulls before the script is blamed.
-const PATIENCE: f64 = 0.3;
-
-impl SwingWatch {
-    /// Takes the horizontal velocity of a swinging character before and after the rope acted.
-    /// Returns whether the script keeps putting the same velocity back, whatever the rope does.
-    pub fn observe(&mut self, scripted: DVec3, pulled: DVec3, dt: f64) -> bool {
-        if let Some((last_scripted, last_pulled)) = self.last.replace((scripted, pulled)) {
-            let pull = last_pulled.distance(last_scripted);
-            if pull > TELLING_PULL * dt {
-                // Steering against the rope repeats a velocity too, but only one tick's worth.
-                let written = scripted == DVec3::ZERO || scripted.length() > WALKING_SPEED;
-                let erased = written && scripted.distance(last_scripted) < 0.01 * pull.min(1.0);
-                self.erased_time = if erased { self.erased_time + dt } else { 0.0 };
-            }
-        }
-        self.erased_time > PATIENCE
-    }
-}

@@ -293,7 +293,7 @@ macro_rules! saved_enum {
     };
 }
 
-saved_enum!(SavedResponse for leash_core::body::Response { Auto, Share, Anchor });
+saved_enum!(SavedResponse for leash_core::body::Response { Auto, Share, Anchor, Weight });
 saved_enum!(SavedMode for leash_core::rope::Mode { Rope, Ratchet, Rod });
 saved_enum!(SavedObstruction for leash_core::wrap::Obstruction { Ignore, Wrap, Break });
 saved_enum!(SavedShape for leash_core::drawn::Shape { Sag, Catenary, Simulated });

@@ -47,7 +47,7 @@ fn resource() -> impl Strategy<Value = Option<ResourcePath>> {
 prop_compose! {
     fn end()(
         node in maybe(key()), offset in vector(), at in maybe(vector()),
-        response in select(&[SavedResponse::Auto, SavedResponse::Share, SavedResponse::Anchor]),
+        response in select(&[SavedResponse::Auto, SavedResponse::Share, SavedResponse::Anchor, SavedResponse::Weight]),
     ) -> EndRecord {
         EndRecord { node, offset, response, at }
     }

@@ -27,7 +27,7 @@ pub struct LeashAttachable {
     #[init(val = true)]
     pub leashable: bool,
     /// How the object answers a rope whose own response is `Leash.RESPONSE_AUTO`.
-    #[export(enum = (Auto, Share, Anchor))]
+    #[export(enum = (Auto, Share, Anchor, Weight))]
     #[var(get, set)]
     response: PhantomVar<i64>,
     /// A character's mass, which ropes feel while it is in the air. Other bodies have their own.
@@ -39,6 +39,16 @@ pub struct LeashAttachable {
     #[export(range = (0.0, 5000.0, 1.0, or_greater, suffix = "N"))]
     #[var(get, set)]
     pull_strength: PhantomVar<f64>,
+    /// Whether a character that a rope has swung keeps its momentum until it lands, whatever its
+    /// script does to `velocity`. When off, the script's braking counts as effort, and the script is in
+    /// charge whenever the rope is slack.
+    #[export]
+    #[var(get, set)]
+    carry_momentum: PhantomVar<bool>,
+    /// How high a character climbs to get over the lip of a wall that a rope draws it up. 0 is off.
+    #[export(range = (0.0, 5.0, 0.05, or_greater, suffix = "m"))]
+    #[var(get, set)]
+    climb_height: PhantomVar<f64>,
     /// Internal. A rope has switched the body's `sync_to_physics` off; a copy or a saved scene
     /// switches it on again.
     #[var(get, set, usage_flags = [STORAGE, INTERNAL])]
@@ -83,6 +93,11 @@ accessors!(LeashAttachable {
     get_pull_strength, set_pull_strength: f64 = Range::Limit,
         |this| this.settings().pull_strength,
         |this, value| this.change(|settings| settings.pull_strength = value);
+    get_carry_momentum, set_carry_momentum: bool = Anything,
+        |this| this.settings().carry_momentum,
+        |this, value| this.change(|settings| settings.carry_momentum = value);
+    get_climb_height, set_climb_height: f64 = Range::NonNegative,
+        |this| this.settings().climb_height, |this, value| this.change(|settings| settings.climb_height = value);
     /// Internal. Lets a scene store that a rope has switched `sync_to_physics` off.
     get_restores_sync, set_restores_sync: bool = Anything,
         |this| sync_override::is_noted(this.id), |this, value| if value { sync_override::inherit(this.id) };
@@ -124,6 +139,13 @@ impl LeashAttachable {
     #[func]
     fn has_leashes(&self) -> bool {
         self.object().is_some_and(attachables::is_leashed)
+    }
+
+    /// Whether the object is a character that ropes move in place of its script: from when one pulls
+    /// it off its feet until it lands, even if it has let go since.
+    #[func]
+    fn is_carried(&self) -> bool {
+        self.object().is_some_and(|object| runtime::read(|runtime| runtime.world.is_carried(object)))
     }
 
     /// The leashes that hold the object, oldest first.

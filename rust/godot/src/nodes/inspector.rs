@@ -79,7 +79,12 @@ impl Inspected for LeashGrapple {
 }
 
 impl Inspected for LeashAttachable {
-    const IDLE_RULES: &'static [IdleRule<Self>] = &[("mass", is_on_prop), ("pull_strength", is_on_prop)];
+    const IDLE_RULES: &'static [IdleRule<Self>] = &[
+        ("mass", is_on_prop),
+        ("pull_strength", is_on_prop),
+        ("carry_momentum", is_on_prop),
+        ("climb_height", is_on_prop),
+    ];
 
     fn problems(&self) -> Vec<String> {
         warnings::of_attachable(&self.to_gd().upcast()).into_iter().collect()

@@ -135,6 +135,14 @@ impl World {
         self.ropes_on(object).map(force).sum()
     }
 
+    /// Whether the object is a character that ropes move in place of its script.
+    pub fn is_carried(&self, object: NodeId) -> bool {
+        let swings = |body: &Body| {
+            body.last.kind == leash_core::body::Kind::Character && body.last.shift != DVec3::ZERO
+        };
+        self.body(object).is_some_and(swings)
+    }
+
     /// A number larger than any before it.
     pub fn next_serial(&mut self) -> u64 {
         self.serial += 1;

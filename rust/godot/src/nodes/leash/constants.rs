@@ -18,6 +18,10 @@ impl Leash {
     /// The rope never moves the end. Lifts, cranes and doors need this.
     #[constant]
     const RESPONSE_ANCHOR: i64 = Response::Anchor as i64;
+    /// A character is a plain mass on the rope's spring, as on a bungee cord. Other bodies answer as
+    /// they do to `RESPONSE_AUTO`.
+    #[constant]
+    const RESPONSE_WEIGHT: i64 = Response::Weight as i64;
 
     /// Pulls at full length, and never pushes.
     #[constant]

@@ -69,11 +69,11 @@ pub struct Leash {
     #[var(get, set, hint = NONE, hint_string = "suffix:m")]
     offset_b: PhantomVar<Vector3>,
     /// How the first end answers the rope. `RESPONSE_AUTO` takes its `LeashAttachable.response`.
-    #[export(enum = (Auto, Share, Anchor))]
+    #[export(enum = (Auto, Share, Anchor, Weight))]
     #[var(get, set)]
     response_a: PhantomVar<i64>,
     /// How the second end answers the rope. `RESPONSE_AUTO` takes its `LeashAttachable.response`.
-    #[export(enum = (Auto, Share, Anchor))]
+    #[export(enum = (Auto, Share, Anchor, Weight))]
     #[var(get, set)]
     response_b: PhantomVar<i64>,
     /// Internal. The body that takes the pull of an end in a hand.

@@ -168,12 +168,6 @@ pub fn before_step(tool: NodeId) {
     }
 }
 
-pub fn after_step(tool: NodeId, dt: f64) {
-    if let Some(grapple) = running(tool) {
-        LeashGrapple::watch_swing(&grapple, dt);
-    }
-}
-
 pub fn draw(tool: NodeId) {
     if let Some(grapple) = alive(tool) {
         LeashGrapple::draw(&grapple);

@@ -177,15 +177,6 @@ impl Hook {
                 .any(|held| runtime::view(held, |rope| rope.state.taut) == Some(true))
     }
 
-    /// The horizontal velocity of a character that swings.
-    pub fn swinging_velocity(&self) -> Option<Vector3> {
-        let Some(Movable::Character(character)) = self.movable_player().filter(|_| self.is_swinging()) else {
-            return None;
-        };
-        let (velocity, up) = (character.get_velocity(), character.get_up_direction());
-        Some(velocity - up * velocity.dot(up))
-    }
-
     fn movable_player(&self) -> Option<Movable> {
         Movable::of(&object_of(&self.tool.player()?))
     }

@@ -8,7 +8,7 @@ use godot::global::MouseButton;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use leash_core::limits::{Numbered, Range};
-use leash_world::grapple::{GrappleMode, Release, SwingWatch};
+use leash_world::grapple::{GrappleMode, Release};
 use leash_world::path::A;
 
 use super::aim::AimMode;
@@ -16,9 +16,9 @@ use super::buttons::Buttons;
 use super::{Tool, dev_line, tool_accessors};
 use crate::draw::style::LeashStyle;
 use crate::editor::Inspected;
-use crate::engine::convert::{to_core, to_godot};
+use crate::engine::convert::to_godot;
 use crate::engine::node_ref::{NodeRef, alive};
-use crate::engine::validate::{Anything, Layers, accessors, constant, describe};
+use crate::engine::validate::{Anything, Layers, accessors, constant};
 use crate::nodes::leash::{Leash, tie_point};
 use crate::runtime::{self, ropes, signals};
 use hook::Hook;
@@ -113,10 +113,6 @@ pub struct LeashGrapple {
     tool: Tool,
     rules: HookRules,
     line: NodeRef<MeshInstance3D>,
-    swing_watch: SwingWatch,
-    /// A swinging character's horizontal velocity as its script left it this tick.
-    scripted_velocity: Option<Vector3>,
-    has_warned: bool,
     base: Base<Node3D>,
 }
 
@@ -310,29 +306,7 @@ impl LeashGrapple {
             }
         }
         if this.is_instance_valid() {
-            let hook = Hook::of(this);
-            this.clone().bind_mut().scripted_velocity = hook.swinging_velocity();
-            hook.keep_or_release();
-        }
-    }
-
-    /// Warns, once, when the player's script undoes the swing.
-    pub(super) fn watch_swing(this: &Gd<Self>, dt: f64) {
-        let pulled = Hook::of(this).swinging_velocity();
-        let mut handle = this.clone();
-        let mut grapple = handle.bind_mut();
-        let (Some(scripted), Some(pulled), false) = (grapple.scripted_velocity, pulled, grapple.has_warned)
-        else {
-            grapple.swing_watch = SwingWatch::default();
-            return;
-        };
-        if grapple.swing_watch.observe(to_core(scripted), to_core(pulled), dt) {
-            grapple.has_warned = true;
-            godot_warn!(
-                "{}: the player's script overwrites velocity.x and velocity.z in the air, which erases the swing. \
-                 Set them only while is_on_floor(), and add to them in the air.",
-                describe(this)
-            );
+            Hook::of(this).keep_or_release();
         }
     }
 
