@@ -127,7 +127,8 @@ func test_the_npc_wins_the_tug_of_war_and_breaks_free():
 	player.wish = Vector3.RIGHT * 2.0
 	await seconds(3.4)
 	equal(reasons, [], "taut after 0.65 s")
-	near(npc.position.x, -2.75 * 2.0 * (160.0 - 80.0) / 240.0, 0.1)
+	# It feels a pull that has lasted three ticks, and then walks off at its own speed.
+	near(npc.position.x, -(2.75 - 3.0 / 60.0) * 2.0, 0.1)
 	await seconds(0.45)
 	equal(reasons, [Leash.REASON_SNAPPED])
 

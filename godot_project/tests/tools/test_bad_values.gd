@@ -4,6 +4,7 @@ extends ToolTest
 const AMOUNTS := [NAN, -1.0, INF]
 const LIMITS := [NAN, -1.0, -INF]
 const CONSTANTS := [-1, 3, 99]
+const RESPONSES := [-1, 4, 99]
 const MASKS := [-1, 1 << 32]
 const VECTORS := [Vector3(NAN, 0, 0), Vector3(0, INF, 0)]
 
@@ -24,12 +25,13 @@ func test_leash_properties():
 		properties[property] = AMOUNTS
 	properties.merge({break_force = LIMITS, reel_max_force = LIMITS})
 	properties.merge({offset_a = VECTORS, offset_b = VECTORS})
-	properties.merge({mode = CONSTANTS, response_a = CONSTANTS, response_b = CONSTANTS})
+	properties.merge({mode = CONSTANTS, response_a = RESPONSES, response_b = RESPONSES})
 	check_refusals(leash, properties)
 
 
 func test_attachable_properties():
-	var properties := {response = CONSTANTS, mass = AMOUNTS + [0.0], pull_strength = LIMITS}
+	var properties := {response = RESPONSES, mass = AMOUNTS + [0.0], pull_strength = LIMITS}
+	properties.climb_height = AMOUNTS
 	check_refusals(LeashAttachable.get_or_add(anchor()), properties)
 
 

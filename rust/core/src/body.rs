@@ -30,13 +30,6 @@ crate::numbered! {
     }
 }
 
-/// Kilograms, for a character that states none.
-pub const DEFAULT_CHARACTER_MASS: f64 = 80.0;
-/// Newtons, for a character that states none.
-pub const DEFAULT_PULL_STRENGTH: f64 = 600.0;
-/// Metres, for a character that states none.
-pub const DEFAULT_CLIMB_HEIGHT: f64 = 1.5;
-
 /// m/s. A faster body is in no danger of being put to sleep.
 pub const DROWSY_SPEED: f64 = 0.5;
 
@@ -53,8 +46,9 @@ pub struct SolverBody {
     /// m/s².
     pub gravity: DVec3,
     pub rigid: Rigid,
-    pub character: Character,
-    /// This body's part of [`SolverData::contacts`](crate::solver::Scene::contacts).
+    /// Index into [`SolverData::characters`](crate::solver::SolverData::characters), if it is one.
+    pub character: Option<usize>,
+    /// This body's part of [`SolverData::contacts`](crate::solver::SolverData::contacts).
     pub contacts: Range<usize>,
     /// Belongs to the solver; the caller keeps it from one tick to the next.
     pub memory: Memory,
@@ -96,24 +90,6 @@ impl Default for Rigid {
     }
 }
 
-/// What only a character has.
-#[derive(Clone, Copy, Debug)]
-pub struct Character {
-    /// The tension (N) at which it gives way.
-    pub pull_strength: f64,
-    pub up: DVec3,
-    /// The normal of the floor it stands on.
-    pub floor: Option<DVec3>,
-    /// The normal of a wall or ceiling that its own move ran into.
-    pub wall: Option<DVec3>,
-}
-
-impl Default for Character {
-    fn default() -> Self {
-        Self { pull_strength: DEFAULT_PULL_STRENGTH, up: DVec3::Y, floor: None, wall: None }
-    }
-}
-
 /// A place where a dynamic body touches something. It is predicted, never applied.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Contact {
@@ -125,6 +101,10 @@ pub struct Contact {
     pub gap: f64,
     pub friction: f64,
     pub other_velocity: DVec3,
+    /// The engine's number for the other, or 0.
+    pub other_id: u64,
+    /// The other, if it is a body of the solve.
+    pub other: Option<usize>,
     /// 1/kg; 0 when the other is not dynamic.
     pub other_inverse_mass: f64,
 }
@@ -134,18 +114,15 @@ pub struct Contact {
 pub struct Memory {
     /// Where last tick left it.
     pub(crate) position: Option<DVec3>,
-    /// A character's velocity as last tick left it, or the one predicted for a pulled dynamic body.
+    /// The velocity predicted for a pulled dynamic body.
     pub(crate) velocity: Option<DVec3>,
-    /// The spin predicted for a pulled dynamic body.
+    /// The spin that goes with it.
     pub(crate) spin: DVec3,
     /// The last two estimates of the linear and the angular acceleration that the engine does not
     /// report, newest first.
     pub(crate) unseen: [[DVec3; 2]; 2],
     /// Length of last tick, in seconds.
     pub(crate) dt: f64,
-    /// The normal of what stopped the rope from moving a character.
-    pub(crate) wall: Option<DVec3>,
-    pub(crate) was_standing: bool,
 }
 
 /// What the caller does to the body after the tick.
@@ -159,8 +136,17 @@ pub struct Outcome {
     pub shift: DVec3,
     /// m/s to add to a character's velocity.
     pub velocity_change: DVec3,
+    /// A character has come down on a floor, and should be told so.
+    pub lands: bool,
+    /// A carried character's script falls by a speed of its own.
+    pub has_own_fall: bool,
     /// A stiff rope on it is loaded or about to be, so its contacts should be reported.
     pub wants_contacts: bool,
     /// That, or a rope can turn it. Otherwise only its mass, position and velocity need be fresh.
     pub wants_detail: bool,
+}
+
+/// The engine's positions are 32-bit floats; this is their step (m) at `position`.
+pub fn rounding_at(position: DVec3) -> f64 {
+    position.abs().max_element() * f64::from(f32::EPSILON)
 }

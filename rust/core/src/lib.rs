@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 pub mod body;
+pub mod character;
 pub mod drawn;
 pub mod limits;
 pub mod polyline;

@@ -18,6 +18,7 @@ mod entry {
     use godot::init::InitStage;
     use godot::prelude::*;
 
+    use crate::engine::bodies::census;
     use crate::nodes::attachable::LeashAttachable;
     use crate::runtime::{self, Hooks};
     use crate::schedule;
@@ -33,6 +34,7 @@ mod entry {
                     frame: schedule::frame,
                     new_attachable: || LeashAttachable::new_alloc().upcast(),
                 });
+                census::start_soon();
             }
         }
 

@@ -5,7 +5,7 @@
 
 use std::time::Instant;
 
-use godot::classes::{PhysicsBody3D, Window};
+use godot::classes::{Engine, PhysicsBody3D, Window};
 use godot::prelude::*;
 use leash_world::{Action, NodeId, Output};
 
@@ -42,6 +42,7 @@ pub fn tick() {
 pub fn frame() {
     clock::keep_running();
     ropes::resolve_exits();
+    follow_frame();
     each_tool(tools::draw);
     debug_view::draw();
     signals::flush();
@@ -62,21 +63,41 @@ fn each_tool(action: impl Fn(NodeId)) {
 /// Wakes, wraps, solves and pulls, a batch of ropes at a time, so that later sweeps see earlier moves.
 fn step(dt: f64) {
     let started = Instant::now();
-    runtime::with(|runtime| runtime.stepper.start(&mut runtime.world, dt));
+    runtime::with(|runtime| runtime.stepper.start(&mut runtime.world, &mut runtime.host, dt));
     while let Some(moves) = runtime::with(solve_until_a_move) {
         // Moving a node can run its script.
-        for Output { node: id, outcome, .. } in moves {
-            if let Some(node) = alive::<Node3D>(id).filter(|node| node.is_inside_tree()) {
-                sync_override::begin(id);
-                bodies::shift(node, &outcome);
-            }
-        }
+        moves.iter().for_each(make_move);
         runtime::with(|runtime| runtime.stepper.announce(&mut runtime.world, &mut runtime.host));
     }
     runtime::with(|runtime| {
         runtime.spaces.end_tick();
         runtime.statistics.solver_time = started.elapsed();
     });
+}
+
+fn make_move(Output { body, node, outcome, .. }: &Output) {
+    let known = runtime::with(|runtime| runtime.host.fall_speed(*body)?.take());
+    let mut fall_speed = known.or_else(|| outcome.has_own_fall.then(Box::default));
+    if let Some((fall_speed, character)) = fall_speed.as_mut().zip(alive(*node)) {
+        fall_speed.correct(&character, outcome);
+    }
+    runtime::with(|runtime| runtime.host.fall_speed(*body).map(|kept| *kept = fall_speed));
+    if let Some(spatial) = alive::<Node3D>(*node).filter(|node| node.is_inside_tree()) {
+        sync_override::begin(*node);
+        bodies::shift(spatial, outcome);
+    }
+}
+
+/// Shows each carried character whose script moves it in frames where its momentum takes it.
+fn follow_frame() {
+    let Some((root, dt)) = running_time() else { return };
+    let time = root.get_process_delta_time();
+    let behind = dt * (1.0 - Engine::singleton().get_physics_interpolation_fraction());
+    for (node, position) in runtime::with(|runtime| runtime.world.follow_frame(time, behind, &runtime.host)) {
+        alive::<Node3D>(node)
+            .filter(|node| node.is_inside_tree())
+            .and_then(|node| bodies::place(node, position));
+    }
 }
 
 /// Applies the forces of batch after batch. Stops at one that moves nodes, and returns those moves.

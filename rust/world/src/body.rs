@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use glam::DVec3;
-use leash_core::body::{
-    DEFAULT_CHARACTER_MASS, DEFAULT_CLIMB_HEIGHT, DEFAULT_PULL_STRENGTH, Kind, Memory, Response,
-};
+use leash_core::body::{Kind, Memory, Response};
+use leash_core::character::{CharacterSettings, Conduct};
 
 use crate::ids::{GroupId, NodeId, RopeId};
 use crate::pose::Pose;
@@ -14,27 +13,27 @@ use crate::pose::Pose;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BodySettings {
     pub response: Response,
-    /// kg and N, for a character.
+    /// The rest are [`CharacterSettings`].
     pub mass: f64,
     pub pull_strength: f64,
-    /// For a character; the second is in m.
     pub carry_momentum: bool,
     pub climb_height: f64,
 }
 
 impl Default for BodySettings {
     fn default() -> Self {
-        Self {
-            response: Response::Auto,
-            mass: DEFAULT_CHARACTER_MASS,
-            pull_strength: DEFAULT_PULL_STRENGTH,
-            carry_momentum: true,
-            climb_height: DEFAULT_CLIMB_HEIGHT,
-        }
+        let CharacterSettings { mass, pull_strength, carry_momentum, climb_height } =
+            CharacterSettings::default();
+        Self { response: Response::Auto, mass, pull_strength, carry_momentum, climb_height }
     }
 }
 
 impl BodySettings {
+    pub(crate) fn character(&self) -> CharacterSettings {
+        let &Self { mass, pull_strength, carry_momentum, climb_height, .. } = self;
+        CharacterSettings { mass, pull_strength, carry_momentum, climb_height }
+    }
+
     /// How the object answers at an end whose own response is `own`.
     pub fn response_to(&self, own: Response) -> Response {
         if own == Response::Auto { self.response } else { own }
@@ -48,11 +47,18 @@ pub struct Body {
     /// The node that gave `settings`.
     pub attachable: Option<NodeId>,
     pub(crate) can_move: bool,
+    pub(crate) is_character: bool,
     pub(crate) syncs_to_physics: bool,
     /// By their serial numbers, so oldest first.
     pub(crate) ropes: BTreeMap<u64, RopeId>,
     pub(crate) group: Option<GroupId>,
     pub(crate) last: LastTick,
+    /// Only a character has one.
+    pub(crate) conduct: Option<Box<Conduct>>,
+    /// It stays while it takes part in the solve, with or without a rope.
+    pub(crate) is_guest: bool,
+    /// The last tick in which a character was known to stand on it.
+    pub(crate) ridden: Option<u64>,
 }
 
 /// What was last read from a body, and done to it.
@@ -70,6 +76,8 @@ pub(crate) struct LastTick {
     pub was_pulled: bool,
     /// It has been disturbed since, so the host must read all of it again.
     pub is_stale: bool,
+    /// A load has just told how it was moving.
+    pub is_resumed: bool,
 }
 
 impl Body {
@@ -78,8 +86,12 @@ impl Body {
         self.ropes.values().copied()
     }
 
-    /// Whether several ropes could move it.
-    pub(crate) fn is_shared(&self) -> bool {
-        self.can_move && self.ropes.len() > 1
+    pub fn is_carried(&self) -> bool {
+        self.conduct.as_ref().is_some_and(|conduct| conduct.is_carried())
+    }
+
+    /// Whether anything but one rope could act on it in the tick with this number.
+    pub(crate) fn is_shared(&self, tick: u64) -> bool {
+        self.can_move && (self.ropes.len() > 1 || self.is_character || self.ridden == Some(tick))
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use leash_core::body::{Contact, Kind, SolverBody};
+use leash_core::character::CharacterState;
 use leash_core::solid::Surroundings;
 use leash_core::solver::Blocked;
 
@@ -21,6 +22,7 @@ pub enum Presence {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BodyClass {
     pub can_move: bool,
+    pub is_character: bool,
     /// It has a setting under which the rope's move and the game's would erase each other.
     pub syncs_to_physics: bool,
     pub attachable: Option<(NodeId, BodySettings)>,
@@ -80,8 +82,18 @@ pub trait Host {
 
     fn snapshot(&self, body: BodyId) -> BodySnapshot;
 
-    /// Completes a dynamic body or a character, which comes with its snapshot.
+    /// Completes a dynamic body, which comes with its snapshot.
     fn describe(&mut self, body: BodyId, reading: Reading, to: &mut SolverBody, contacts: &mut Vec<Contact>);
+
+    /// Gives a character, which comes with its snapshot, its velocity and gravity, and returns the rest.
+    fn describe_character(&self, body: BodyId, to: &mut SolverBody) -> CharacterState;
+
+    /// m/s. This may be asked between ticks too.
+    fn character_velocity(&self, body: BodyId) -> DVec3;
+
+    /// Adds each character that stands on a rigid body, tracked or not, with that body. One that has
+    /// stepped onto a body at rest may be missed for a few ticks.
+    fn find_riders(&mut self, riders: &mut Vec<(NodeId, NodeId)>);
 
     /// Whether a dynamic body that slept has woken, or has changed in a way that should wake it.
     fn has_woken(&mut self, body: BodyId) -> bool;
@@ -92,8 +104,14 @@ pub trait Host {
     /// kg, if forces move it, or would if it were not frozen.
     fn rigid_mass(&self, body: BodyId) -> Option<f64>;
 
-    /// Where the body would stop if it were moved from `from`, and what would stop it.
-    fn sweep(&mut self, body: BodyId, from: Pose, motion: DVec3) -> Option<(Blocked, NodeId)>;
+    /// Where the body would stop if it were moved from `from` and through `ignored`, and what would stop it.
+    fn sweep(
+        &mut self,
+        body: BodyId,
+        from: Pose,
+        motion: DVec3,
+        ignored: Option<NodeId>,
+    ) -> Option<(Blocked, NodeId)>;
 }
 
 /// The obstacles of each physics space.

@@ -53,14 +53,28 @@ pub(crate) struct History {
     pub shortened: f64,
     /// The forces (N) of the rope's two rows, for a warm start.
     pub pulls: [f64; 2],
-    /// Ticks in a row with tension.
-    pub loaded_ticks: u32,
+    /// The sums of those forces in the last two ticks, newest first.
+    pub recent: [Option<f64>; 2],
+    /// The part (N) of its pull that did not count against `break_force`.
+    pub excess: f64,
     /// Seconds for which everything on the rope has been still.
     pub still_time: f64,
     /// A wall kept an end from following the rope.
     pub jammed: bool,
     pub slack_time: f64,
     pub load: LoadWindow,
+}
+
+impl History {
+    /// The least of the last three ticks' pulls (N), if the newest is `pull`. That leaves out a catch.
+    /// `unknown` stands in for ticks that it has not seen.
+    pub fn lasting_pull(&self, pull: f64, unknown: f64) -> f64 {
+        let least = self
+            .recent
+            .into_iter()
+            .fold(pull.abs(), |least, other| least.min(other.unwrap_or(unknown).abs()));
+        least.copysign(pull)
+    }
 }
 
 impl RopeState {
@@ -74,7 +88,10 @@ impl RopeState {
         // A script may call this every tick, which must not restart the ease-in.
         let length_now = self.settings.max_length;
         let running = self.winch.filter(|winch| (winch.target < length_now) == (length < length_now));
-        let started = running.unwrap_or(Winch { load_weight: self.tension.abs(), ..Winch::default() });
+        let started = running.unwrap_or(Winch {
+            load_weight: (self.tension.abs() - self.history.excess).max(0.0),
+            ..Winch::default()
+        });
         self.winch = Some(Winch { target: length, speed, ..started });
     }
 
@@ -136,12 +153,13 @@ impl RopeState {
         load.mean()
     }
 
-    /// Ends the tick with `tension`, and with the path `overshoot` metres longer than the rope.
-    pub(crate) fn record(&mut self, tension: f64, overshoot: f64, dt: f64) {
+    /// Ends the tick with `tension`, of which `load` counts against `break_force`, and with the path
+    /// `overshoot` metres longer than the rope.
+    pub(crate) fn record(&mut self, tension: f64, load: f64, overshoot: f64, dt: f64) {
         self.tension = tension;
         let history = &mut self.history;
         if self.settings.break_window > dt {
-            history.load.record(tension.abs(), dt, self.settings.break_window);
+            history.load.record(load, dt, self.settings.break_window);
         }
         history.length = Some(self.settings.max_length);
         history.slack_time = if overshoot < -SMALL_SLACK { history.slack_time + dt } else { 0.0 };

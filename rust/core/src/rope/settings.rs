@@ -53,6 +53,10 @@ impl Settings {
         if self.break_force > 0.0 { self.break_force } else { f64::INFINITY }
     }
 
+    pub fn pushes(&self) -> bool {
+        self.mode == Mode::Rod
+    }
+
     /// The rope's law, for a tick over which the overshoot goes from `before` to `after` (m):
     /// `tension = stiffness · overshoot + damping · max(0, separating speed)`.
     pub fn law(&self, before: f64, after: f64, dt: f64) -> f64 {

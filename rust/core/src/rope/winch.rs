@@ -65,10 +65,11 @@ impl Winch {
         (speed * dt).copysign(remaining)
     }
 
-    /// The tension (N) beyond which it takes in no rope.
-    pub(crate) fn force_limit(&self, settings: &Settings) -> f64 {
+    /// The tension (N) beyond which it takes in no rope, if `excess` of it does not count against
+    /// `break_force`.
+    pub(crate) fn force_limit(&self, settings: &Settings, excess: f64) -> f64 {
         let share = STARTING_SHARE + STRAIN_RATE * self.stuck_time;
-        settings.reel_max_force.min(share * settings.strength())
+        settings.reel_max_force.min(share * settings.strength() + excess)
     }
 
     /// Notes that the length changed by `change` (m) under `tension` (N). Returns whether the goal

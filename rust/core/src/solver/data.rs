@@ -5,12 +5,16 @@ use std::ops::Range;
 use glam::DVec3;
 
 use crate::body::{Contact, Response, SolverBody};
+use crate::character::Character;
 use crate::rope::RopeState;
 
 #[derive(Clone, Debug, Default)]
 pub struct SolverData {
     pub bodies: Vec<SolverBody>,
+    pub characters: Vec<Character>,
     pub contacts: Vec<Contact>,
+    /// Pairs of bodies that act on each other without a rope. The solver fills it.
+    pub(crate) couplings: Vec<[usize; 2]>,
     pub stations: Vec<SolverStation>,
     pub ropes: Vec<SolverRope>,
 }
@@ -52,6 +56,7 @@ pub struct TickEvents {
 impl SolverData {
     pub fn clear(&mut self) {
         self.bodies.clear();
+        self.characters.clear();
         self.contacts.clear();
         self.stations.clear();
         self.ropes.clear();
@@ -69,13 +74,14 @@ impl SolverData {
 pub struct Blocked {
     pub travel: DVec3,
     pub normal: DVec3,
+    /// What stopped it, if that is a body of the solve.
+    pub body: Option<usize>,
 }
 
-/// Answers whether a kinematic body or a character can move.
+/// Answers whether a body can move.
 pub trait Sweeper {
-    /// Sweeps the body by `motion`, starting `offset` from where it is. Nothing is moved.
-    fn sweep(&mut self, body: usize, offset: DVec3, motion: DVec3) -> Option<Blocked>;
-
-    /// Whether `other` is the first thing that the body would meet if it were swept by `motion`.
-    fn meets(&mut self, body: usize, motion: DVec3, other: usize) -> bool;
+    /// Sweeps the body by `motion`, starting `offset` from where it is, and through `ignored`. Nothing
+    /// is moved.
+    fn sweep(&mut self, body: usize, offset: DVec3, motion: DVec3, ignored: Option<usize>)
+    -> Option<Blocked>;
 }

@@ -1,11 +1,10 @@
-//! Stage one: the tensions that act on dynamic bodies and on characters in the air.
+//! Stage one: the tensions that act on dynamic bodies and on characters.
 //!
 //! A rope pushes along its present direction but aims at its true length after the tick (SHAKE),
 //! which is what keeps a swing's energy. That length is not linear in the velocities, so the
 //! linear problem is solved in passes, each with the curvature that the one before it found.
 
 use super::Group;
-use super::plan::Role;
 use super::system::Twist;
 use super::tolerances::{DAMPED_CURVE, EXACT_CURVE, HURRIED_CURVE, SETTLED_CURVE, SETTLED_FORCE, TICK_WORK};
 
@@ -33,6 +32,8 @@ pub(super) enum Fallback {
 struct PassChange {
     curve: f64,
     forces: bool,
+    /// The pull on a character's feet has turned.
+    feet: bool,
 }
 
 impl Group<'_> {
@@ -40,6 +41,7 @@ impl Group<'_> {
     pub(super) fn solve_forces(&mut self) {
         if !self.solve_lone_rope() && self.reset_to_free_motion() {
             self.gather_contacts();
+            self.ropes.iter().for_each(|&rope| self.aim_legs(rope));
             let separation = self.ropes.iter().map(|&rope| {
                 let plan = &self.work.plans[rope];
                 ((plan.path_after - plan.path_before).abs() + plan.followed - plan.reel.min(0.0)) / self.dt
@@ -56,15 +58,15 @@ impl Group<'_> {
 
     /// Returns whether any rope has something to hold.
     fn reset_to_free_motion(&mut self) -> bool {
-        let mut changed = false;
+        let mut changed = self.has_characters;
         for &body in self.bodies {
             let motion = &mut self.work.motions[body];
-            changed |= motion.solved || motion.restrained;
+            changed |= motion.solved;
             (motion.next, motion.solved) = (motion.free, false);
             let outcome = &mut self.data.bodies[body].outcome;
             (outcome.force, outcome.torque) = Default::default();
         }
-        let mut engaged = false;
+        let mut engaged = self.has_surfaces();
         for &rope in self.ropes {
             if changed {
                 self.work.plans[rope].path_after = self.predicted_length(rope);
@@ -73,6 +75,7 @@ impl Group<'_> {
         }
         if !engaged {
             self.ropes.iter().for_each(|&rope| self.work.plans[rope].pulls = [0.0; 2]);
+            self.read_character_rows();
         }
         engaged
     }
@@ -91,7 +94,7 @@ impl Group<'_> {
             work += self.work.active_set.solve(&mut self.work.system);
             change = self.read_rows(fallback);
             let stiffened = !sensitive && change.forces && self.needs_stiffness_rows(fallback);
-            if change.curve < SETTLED_CURVE && !(change.forces && sensitive) && !stiffened {
+            if change.curve < SETTLED_CURVE && !(change.forces && sensitive) && !stiffened && !change.feet {
                 break;
             } else if pass > 0 && work > TICK_WORK {
                 // Out of time: a small leftover is better than another fallback's passes.
@@ -111,8 +114,7 @@ impl Group<'_> {
         let differs = |old: f64, new: f64| (new - old).abs() > SETTLED_FORCE * new.abs().max(old.abs());
         for &rope in self.ropes {
             let path_after = self.predicted_length(rope);
-            let linear_length =
-                self.work.plans[rope].path_before + self.lengthening(rope, |motion| motion.next) * self.dt;
+            let curve = self.curve(rope);
             let plan = &mut self.work.plans[rope];
             plan.path_after = path_after;
             if !plan.pulls_by_force() {
@@ -124,11 +126,9 @@ impl Group<'_> {
             };
             let pulls = [pull(0), pull(1)];
             change.forces |= differs(plan.pulls[0] + plan.pulls[1], pulls[0] + pulls[1]);
-            change.forces |= plan.roles.grounded && differs(plan.pulls[0], pulls[0]);
             plan.pulls = pulls;
             plan.peak = plan.peak.max(pulls[0] + pulls[1]);
             if fallback != Fallback::Linear {
-                let curve = path_after - linear_length;
                 let length = self.data.ropes[rope].state.settings.max_length + plan.reel.min(0.0);
                 // A rope that stays slack does not care how its ends curve.
                 if plan.is_loaded() || plan.path_before.max(path_after) > length {
@@ -143,6 +143,7 @@ impl Group<'_> {
                 (impulses[0] - touch.impulses[0]).abs() > SETTLED_FORCE * touch.weight.max(impulses[0]);
             touch.impulses = impulses;
         }
+        change.feet = self.read_character_rows();
         change
     }
 
@@ -160,13 +161,5 @@ impl Group<'_> {
                 outcome.torque += angular;
             }
         }
-    }
-
-    /// The corners of the rope that have the role, each with its body.
-    pub(super) fn corners_with_role(&self, rope: usize, role: Role) -> impl Iterator<Item = (usize, usize)> {
-        let stations = self.stations(rope).iter().enumerate();
-        stations
-            .filter(move |(_, station)| station.role == role)
-            .filter_map(|(index, station)| Some((index, station.body?)))
     }
 }

@@ -4,7 +4,7 @@
 //! length after the tick and `λ = tension · dt`. `C₀` and `C₁` are the overshoots before and after.
 
 use super::plan::{Plan, Stage};
-use super::tolerances::{LEAST_IMPLICIT, RIGID_COMPLIANCE};
+use super::tolerances::{LEAST_IMPLICIT, RIGID_COMPLIANCE, TOUCHING};
 use crate::rope::{Mode, Settings};
 
 /// An inextensible rope closes this share of an error in a tick, at no more than this speed (m/s).
@@ -49,15 +49,11 @@ pub(super) fn rigid_compliance(group_mass: f64) -> f64 {
 }
 
 pub(super) fn rows(settings: &Settings, plan: &mut Plan, load: Load) -> [RowLaw; 2] {
-    let mut rows = if settings.inextensible || plan.stage == Stage::Weights {
+    let mut rows = if settings.inextensible || plan.stage == Stage::Stiff {
         inextensible(settings, plan, load)
     } else {
         elastic(settings, plan, load)
     };
-    // Both rows together stay within a walker's pull limit; the passes settle how they divide it.
-    let (first, second) = if plan.held_length.is_some() { (1, 0) } else { (0, 1) };
-    rows[first].most = rows[first].most.min(plan.pull_limit);
-    rows[second].most = rows[second].most.min((plan.pull_limit - plan.pulls[first].abs()).max(0.0));
     if settings.mode == Mode::Rod {
         rows.iter_mut().for_each(|row| row.least = -row.most);
     }
@@ -67,7 +63,7 @@ pub(super) fn rows(settings: &Settings, plan: &mut Plan, load: Load) -> [RowLaw;
 /// Spring: `T = k (C₀ + θ (C₁ - C₀))`, implicit only in the share `θ` that would be unstable.
 /// Damper: `T = c (C₁ - max(C₀, 0))/dt`.
 fn elastic(settings: &Settings, plan: &Plan, Load { dt, mass, crowded_mobility, .. }: Load) -> [RowLaw; 2] {
-    let length = settings.max_length + plan.reel;
+    let length = settings.max_length + plan.reel + plan.stale;
     let overshoot = plan.path_before - length;
     let stretched = overshoot > 0.0 || settings.mode == Mode::Rod;
     let mut stiffness = settings.stiffness;
@@ -93,12 +89,15 @@ fn inextensible(
     plan: &mut Plan,
     Load { dt, mass, separation, .. }: Load,
 ) -> [RowLaw; 2] {
-    let error = plan.path_before - settings.max_length - plan.followed;
+    let length = settings.max_length + plan.stale + plan.conceded;
+    let error = plan.path_before - length - plan.followed;
     let error = if settings.mode == Mode::Rod { error } else { error.max(0.0) };
-    // A character's error is closed by position, later, so that it adds no speed.
-    let share = if plan.stage == Stage::Weights { 0.0 } else { RECOVERY_SHARE };
-    let recovered = (share * error).clamp(-RECOVERY_SPEED * dt, RECOVERY_SPEED * dt);
-    let span = settings.max_length + error - recovered;
+    let (span, recovered) = if plan.stage == Stage::Stiff {
+        (length, 0.0)
+    } else {
+        let recovered = (RECOVERY_SHARE * error).clamp(-RECOVERY_SPEED * dt, RECOVERY_SPEED * dt);
+        (length + error - recovered, recovered)
+    };
     let compliance = rigid_compliance(mass).max(recovered.abs() / (RECOVERY_ACCELERATION * mass * dt * dt));
     let most = mass * (GREATEST_ACCELERATION + 2.0 * separation / dt);
     let hold = RowLaw { span, compliance, least: 0.0, most };
@@ -112,36 +111,32 @@ fn inextensible(
 }
 
 /// The change of length that the winch managed.
-pub(super) fn achieved_reel(plan: &Plan) -> f64 {
+pub(super) fn achieved_reel(settings: &Settings, plan: &Plan) -> f64 {
+    let reached = |from: f64| (plan.path_after - from).clamp(plan.reel.min(0.0), 0.0);
+    let length =
+        settings.max_length + if plan.stage == Stage::Idle { 0.0 } else { plan.stale + plan.conceded };
     match plan.held_length {
-        Some(held) if plan.pulls[1] >= plan.reel_limit * (1.0 - 1e-6) => {
-            (plan.path_after - held).clamp(plan.reel, 0.0)
+        Some(held) if plan.pulls[1] >= plan.reel_limit * (1.0 - 1e-6) => reached(held),
+        // It waits for a character that is held up, or that climbs.
+        _ if matches!(plan.stage, Stage::Stiff | Stage::Idle)
+            && plan.reel < 0.0
+            && reached(length) > plan.reel + TOUCHING =>
+        {
+            reached(length)
         }
         _ => plan.reel,
     }
 }
 
-/// The overshoot (m) at which the rope pulls with `tension`, when it started the tick at `before`.
-pub(super) fn overshoot_at(settings: &Settings, tension: f64, before: f64, dt: f64) -> f64 {
-    let (before, damper) = (before.max(0.0), settings.damping / dt);
-    if settings.stiffness * before >= tension {
-        return tension / settings.stiffness.max(f64::MIN_POSITIVE);
-    }
-    (tension + damper * before) / (settings.stiffness + damper)
-}
-
-/// The tension (N) that an inextensible rope's leftover overshoot stands for in the break test.
-/// A walker's give counts too: its pull limit caps the real tension, so one that was teleported would
-/// otherwise be thrown back to its load.
+/// The tension (N) that overshoot which no force answers stands for in the break test. So a character
+/// that was teleported snaps its rope, and is not thrown back.
 pub(super) fn strain(settings: &Settings, plan: &Plan) -> f64 {
-    let overshoot = plan.path_after - settings.max_length;
-    if plan.stage == Stage::Weights || (settings.inextensible && plan.stage == Stage::Forces) {
-        STRAIN_STIFFNESS * overshoot
-    } else if plan.walker_gives_way() {
-        STRAIN_STIFFNESS * (overshoot - plan.pull_limit / settings.stiffness.max(f64::MIN_POSITIVE))
+    let left = if settings.inextensible && plan.stage == Stage::Forces {
+        plan.path_after - settings.max_length
     } else {
         0.0
-    }
+    };
+    STRAIN_STIFFNESS * left.max(plan.stale.abs())
 }
 
 /// Whether the rope is too short for its span, and pulls far harder than any weight explains.

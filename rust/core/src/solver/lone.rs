@@ -6,8 +6,8 @@ use glam::DVec3;
 
 use super::Group;
 use super::law::{self, Load, RowLaw};
+use super::legs::Leg;
 use super::plan::{Role, Stage, StationMotion};
-use super::predict::response;
 use super::system::Twist;
 use super::tolerances::{RESOLVED_STIFFNESS, SETTLED_CURVE};
 
@@ -23,6 +23,7 @@ impl Group<'_> {
             (role, _) => role == Role::Anchor,
         };
         if plan.stage != Stage::Forces
+            || self.has_characters
             || a.body == b.body
             || !simple(&a)
             || !simple(&b)
@@ -32,7 +33,14 @@ impl Group<'_> {
         }
 
         let dt = self.dt;
-        let along = (b.from - a.from).normalize_or_zero();
+        let free_end = |station: StationMotion| {
+            station.driven().map_or(station.from + station.travel, |body| {
+                station.carried(self.work.motions[body].free, dt)
+            })
+        };
+        let Leg { along, is_short: false, .. } = Leg::between(&a, &b, [a, b].map(free_end)) else {
+            return false;
+        };
         let mut ends = [(a, -along), (b, along)].map(|(station, outward)| End::new(self, station, outward));
         let mobility = ends[0].mobility + ends[1].mobility;
         let lengthening = ends[0].free_speed + ends[1].free_speed;
@@ -110,7 +118,7 @@ impl End {
         };
         let (body, free) = (&group.data.bodies[index], group.work.motions[index].free);
         let direction = Twist::at(station.lever, outward);
-        let response = response(body, direction);
+        let response = group.response(index, direction);
         let inertia = &body.rigid.inverse_inertia;
         let turning = station.lever.length()
             * (inertia.x_axis.abs() + inertia.y_axis.abs() + inertia.z_axis.abs()).max_element();

@@ -2,15 +2,16 @@
 //!
 //! Each group of connected ropes goes through two stages:
 //!
-//! 1. [`forces`] finds the tensions that dynamic bodies and hanging characters feel.
-//! 2. [`moves`] shifts kinematic bodies and characters by their share of what is left.
+//! 1. [`forces`] finds the tensions that dynamic bodies and [`characters`] feel.
+//! 2. [`moves`] closes what overshoot is left by shifting kinematic bodies and characters.
 
 mod active_set;
-mod character;
+mod characters;
 mod data;
 mod forces;
 mod groups;
 mod law;
+mod legs;
 mod lone;
 mod moves;
 mod plan;
@@ -19,20 +20,25 @@ mod rest;
 mod rows;
 mod skyline;
 mod system;
+mod tension;
 mod tolerances;
 
-use crate::body::Kind;
 use active_set::ActiveSet;
+use characters::Stance;
 pub use data::{Blocked, SolverData, SolverRope, SolverStation, Sweeper, TickEvents};
 use groups::Groups;
+use legs::Leg;
 use moves::{MoveTarget, Mover};
 use plan::{Plan, Stage, StationMotion};
 use predict::BodyMotion;
 use rows::ContactRows;
 use system::System;
+use tolerances::JAMMED_SHARE;
 
 /// Snapping one rope can overload the next. After this many in a tick, all overloaded ones go.
 const SNAPS_ONE_BY_ONE: usize = 4;
+/// How often a tick may be solved again for what its characters turn out to do or meet.
+const MOST_REVIEWS: usize = 6;
 
 /// Holds only scratch space, so a steady tick allocates nothing.
 #[derive(Debug, Default)]
@@ -45,9 +51,11 @@ pub struct Solver {
 struct Work {
     /// Lone ropes go through the general solve too.
     skips_closed_form: bool,
-    /// These three run parallel to the scene's points, bodies and ropes.
+    /// These run parallel to the data's stations, bodies, characters and ropes.
     stations: Vec<StationMotion>,
+    legs: Vec<Leg>,
     motions: Vec<BodyMotion>,
+    stances: Vec<Stance>,
     plans: Vec<Plan>,
     contacts: Vec<ContactRows>,
     movers: Vec<Mover>,
@@ -66,6 +74,7 @@ struct Group<'a> {
     dt: f64,
     /// kg of everything that forces move.
     mass: f64,
+    has_characters: bool,
 }
 
 impl Solver {
@@ -76,13 +85,16 @@ impl Solver {
 
     /// Fills in each body's outcome and each rope's events, and advances the ropes by `dt` seconds.
     pub fn step(&mut self, data: &mut SolverData, dt: f64, sweeper: &mut dyn Sweeper) {
-        self.groups.find(data);
         let work = &mut self.work;
+        data.couplings.clear();
+        characters::find_floors(data, &mut work.stances, sweeper);
+        self.groups.find(data);
+        work.legs.resize(data.stations.len(), Leg::default());
         work.stations.resize(data.stations.len(), StationMotion::default());
         work.motions.resize(data.bodies.len(), BodyMotion::default());
         work.plans.resize(data.ropes.len(), Plan::default());
         for (number, (ropes, bodies)) in self.groups.iter().enumerate() {
-            Group { ropes, bodies, data, work, sweeper, dt, mass: 0.0 }.step(number);
+            Group { ropes, bodies, data, work, sweeper, dt, mass: 0.0, has_characters: false }.step(number);
         }
     }
 }
@@ -90,15 +102,17 @@ impl Solver {
 impl Group<'_> {
     fn step(&mut self, number: usize) {
         self.predict_bodies();
+        self.predict_characters();
         for &rope in self.ropes {
             self.data.ropes[rope].events = TickEvents::default();
             self.plan(rope);
         }
-        self.restrain_efforts();
-        let mut snaps = 0;
+        self.ropes.iter().for_each(|&rope| self.tie_characters(rope));
+        let (mut reviews, mut snaps) = (0, 0);
         loop {
             self.solve_forces();
-            if self.brace_blocked_walkers() {
+            if reviews < MOST_REVIEWS && self.review_characters() {
+                reviews += 1;
                 continue;
             }
             self.read_tensions();
@@ -107,11 +121,11 @@ impl Group<'_> {
             }
             snaps += 1;
         }
-        for &rope in self.ropes {
-            self.advance_winch(rope);
-        }
+        self.move_characters();
+        self.ropes.iter().for_each(|&rope| self.advance_winch(rope));
         self.solve_moves();
         self.write_outcomes();
+        self.remember_characters();
         for &rope in self.ropes {
             self.ask_for_detail(rope);
             self.record(rope);
@@ -119,60 +133,20 @@ impl Group<'_> {
         self.check_rest(number);
     }
 
-    fn read_tensions(&mut self) {
-        for &rope in self.ropes {
-            let plan = self.work.plans[rope];
-            let pull = plan.pulls[0] + plan.pulls[1];
-            self.work.plans[rope].tension = match plan.stage {
-                Stage::Snapped => 0.0,
-                Stage::Forces => pull,
-                Stage::Weights => self.hanging_tension(rope, pull),
-                Stage::Moves => {
-                    let settings = &self.data.ropes[rope].state.settings;
-                    let length = settings.max_length + plan.reel;
-                    let law = settings.law(plan.path_before - length, plan.path_after - length, self.dt);
-                    if plan.roles.airborne && law > 0.0 { self.hanging_tension(rope, law) } else { law }
-                }
-            };
-        }
-    }
-
-    /// Snaps the most overloaded rope, or all of them. Returns whether any went.
-    fn snap_overloaded(&mut self, all: bool) -> bool {
-        let mut worst: Option<(usize, f64, f64)> = None;
-        for &rope in self.ropes {
-            let (state, plan) = (&self.data.ropes[rope].state, &self.work.plans[rope]);
-            let strength = state.settings.strength();
-            if plan.stage == Stage::Snapped || strength.is_infinite() {
-                continue;
-            }
-            let load = state.load_with(plan.tension.abs().max(law::strain(&state.settings, plan)), self.dt);
-            if load > strength {
-                if worst.is_none_or(|(_, _, ratio)| load / strength > ratio) {
-                    worst = Some((rope, load, load / strength));
-                }
-                if all {
-                    self.snap(rope, load);
-                }
-            }
-        }
-        worst.map(|(rope, load, _)| self.snap(rope, load)).is_some()
-    }
-
-    fn snap(&mut self, rope: usize, load: f64) {
-        let plan = &mut self.work.plans[rope];
-        (plan.stage, plan.pulls) = (Stage::Snapped, [0.0; 2]);
-        self.data.ropes[rope].events.broke = Some(load);
-    }
-
     /// Gives the rope the length that its winch achieved.
     fn advance_winch(&mut self, index: usize) {
+        if self.data.ropes[index].state.winch.is_none() {
+            return;
+        } else if self.work.plans[index].roles.character {
+            self.work.plans[index].path_after = self.predicted_length(index);
+        }
         let (rope, plan) = (&mut self.data.ropes[index], &mut self.work.plans[index]);
-        let Some(winch) = &mut rope.state.winch else { return };
-        plan.reel = law::achieved_reel(plan);
-        let settings = &mut rope.state.settings;
+        let (Some(winch), settings) = (&mut rope.state.winch, &mut rope.state.settings) else { return };
+        let wanted = plan.reel;
+        plan.reel = law::achieved_reel(settings, plan);
+        plan.jammed = plan.stage == Stage::Stiff && wanted < 0.0 && plan.reel > JAMMED_SHARE * wanted;
         settings.max_length += plan.reel;
-        if winch.advance(settings, plan.reel, plan.tension, self.dt) {
+        if winch.advance(settings, plan.reel, plan.load.copysign(plan.tension), self.dt) {
             rope.state.winch = None;
             rope.events.reel_finished = true;
         }
@@ -184,10 +158,7 @@ impl Group<'_> {
             body.memory.dt = self.dt;
             body.memory.spin = motion.next.angular;
             body.memory.position = Some(body.position + body.outcome.shift);
-            body.memory.velocity = match body.kind {
-                Kind::Dynamic => motion.solved.then_some(motion.next.linear),
-                _ => Some(body.velocity + body.outcome.velocity_change),
-            };
+            body.memory.velocity = motion.solved.then_some(motion.next.linear);
         }
     }
 
@@ -195,10 +166,12 @@ impl Group<'_> {
         let (rope, plan) = (&mut self.data.ropes[index], &self.work.plans[index]);
         let state = &mut rope.state;
         let was_taut = state.taut;
-        state.record(plan.tension, plan.path_after - state.settings.max_length, self.dt);
+        state.record(plan.tension, plan.load, plan.path_after - state.settings.max_length, self.dt);
         state.history.pulls = plan.pulls;
-        state.history.loaded_ticks =
-            if plan.is_loaded() { state.history.loaded_ticks.saturating_add(1) } else { 0 };
+        state.history.recent = [Some(plan.pull()), state.history.recent[0]];
+        state.history.excess =
+            if plan.roles.character { (plan.pull().abs() - plan.load).max(0.0) } else { 0.0 };
+        state.history.jammed = plan.jammed;
         rope.events.tightened = state.taut && !was_taut;
         rope.events.slackened = was_taut && !state.taut;
     }

@@ -6,13 +6,11 @@
 
 use glam::DVec3;
 
-use super::character::LIFTING_SLOPE;
+use super::Group;
 use super::plan::{Role, Stage, gradient};
 use super::tolerances::{FITS, JAMMED};
-use super::{Group, law};
 use crate::body::Kind;
 use crate::polyline::path_length;
-use crate::rope::Mode;
 
 const MOST_PASSES: usize = 64;
 const MOST_SWEEP_ROUNDS: usize = 3;
@@ -23,6 +21,8 @@ const MOST_GAIN: f64 = 3.3;
 const LEAST_FOLLOWING: f64 = 1e-3;
 /// A surface this near (cosine) to a character's floor is not a wall.
 const FLOOR_LIKE: f64 = 0.7;
+/// A rope steeper than this (the sine of its elevation) shifts a character off the floor.
+const LIFTING_SLOPE: f64 = 0.95;
 
 /// A body during stage two. Vectors are in m.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,10 +30,8 @@ pub(super) struct Mover {
     /// The shift wanted so far, and the part that has been swept.
     shift: DVec3,
     swept: DVec3,
-    /// The part of `shift` that goes into a character's velocity.
+    /// The part of `shift` that goes into the velocity of a character that is moved as a kinematic body.
     carried: DVec3,
-    /// The part that stage one made, which the predicted path already has.
-    predicted: DVec3,
     limit: f64,
     wall: Option<DVec3>,
     /// This pass's proposals: their sums for `shift` and `carried`, and their number.
@@ -47,9 +45,8 @@ pub(super) struct MoveTarget {
     /// The span (m) to reach, and whether a shorter one is wrong too.
     span: f64,
     both_ways: bool,
-    /// The roles that move.
-    walkers: bool,
-    weights: bool,
+    /// How far a character goes for each metre that a kinematic body does; 0 if it stays.
+    characters: f64,
     /// The share of the excess that arose this tick. Only that becomes velocity, so that a rope
     /// made too short does not act as a catapult.
     fresh: f64,
@@ -60,18 +57,11 @@ impl Group<'_> {
         if self.bodies.iter().all(|&body| self.data.bodies[body].kind == Kind::Dynamic) {
             return;
         }
-        self.work.movers.resize(self.data.bodies.len(), Mover::default());
-        for &body in self.bodies {
-            let motion = &self.work.motions[body];
-            let airborne =
-                self.data.bodies[body].kind == Kind::Character && (motion.solved || motion.restrained);
-            let shift = if airborne { motion.next.linear * self.dt - motion.travel } else { DVec3::ZERO };
-            let shift = if shift.length() > 1e-12 { shift } else { DVec3::ZERO };
-            self.work.movers[body] = Mover { shift, carried: shift, predicted: shift, ..Mover::default() };
-        }
         let mut targets = std::mem::take(&mut self.work.targets);
         targets.clear();
         targets.extend(self.ropes.iter().filter_map(|&rope| self.target(rope)));
+        self.work.movers.resize(self.data.bodies.len(), Mover::default());
+        self.bodies.iter().for_each(|&body| self.work.movers[body] = Mover::default());
         self.limit_shifts(&targets);
         for _ in 0..MOST_SWEEP_ROUNDS {
             for _ in 0..MOST_PASSES {
@@ -84,9 +74,8 @@ impl Group<'_> {
                 break;
             }
         }
-        self.ropes.iter().for_each(|&rope| self.data.ropes[rope].state.history.jammed = false);
         for target in &targets {
-            self.data.ropes[target.rope].state.history.jammed = self.excess(target).abs() > JAMMED;
+            self.work.plans[target.rope].jammed |= self.excess(target).abs() > JAMMED;
         }
         self.work.targets = targets;
         self.write_shifts();
@@ -95,48 +84,38 @@ impl Group<'_> {
     fn target(&self, rope: usize) -> Option<MoveTarget> {
         let (plan, settings) = (&self.work.plans[rope], &self.data.ropes[rope].state.settings);
         let length = settings.max_length;
-        let both_ways = settings.mode == Mode::Rod;
-        let gives_way = plan.walker_gives_way();
-        let (span, walkers, weights) = match plan.stage {
-            Stage::Moves => (length, true, true),
-            Stage::Weights => (length, gives_way, !gives_way),
-            Stage::Forces if gives_way && settings.inextensible => (length, true, false),
-            Stage::Forces if gives_way => {
-                let sign = (plan.pulls[0] + plan.pulls[1]).signum();
-                let overshoot =
-                    law::overshoot_at(settings, plan.pull_limit, sign * (plan.path_before - length), self.dt);
-                let span = length + sign * overshoot;
-                if !span.is_finite() || sign * (plan.path_after - span) <= 0.0 {
-                    return None;
-                }
-                (span, true, false)
+        let (both_ways, stale) = (settings.pushes(), plan.stale.abs());
+        let (span, characters) = match plan.stage {
+            Stage::Moves => (length, 0.0),
+            // Each takes half of what is stale, and the character has had its half of the rest.
+            Stage::Stiff if plan.roles.kinematic => {
+                (length, stale / (stale + 2.0 * plan.conceded.abs()).max(FITS))
             }
+            Stage::Stiff if stale > 0.0 => (length, 1.0),
+            Stage::Forces if stale > 0.0 => (plan.path_after - plan.stale, 1.0),
             Stage::Forces if plan.roles.kinematic && (both_ways || plan.path_after > length) => {
-                (0.5 * (length + plan.path_after), false, false)
+                (0.5 * (length + plan.path_after), 0.0)
             }
-            Stage::Forces | Stage::Snapped => return None,
+            Stage::Forces | Stage::Stiff | Stage::Idle | Stage::Snapped => return None,
         };
         let growth = plan.path_after - plan.path_before + plan.followed - plan.reel;
         let excess = plan.path_after - span;
-        let fresh = if plan.stage == Stage::Weights && !gives_way { 0.0 } else { growth / excess };
-        let fresh = if excess.abs() > FITS { fresh.clamp(0.0, 1.0) } else { 1.0 };
-        Some(MoveTarget { rope, span, both_ways, walkers, weights, fresh })
+        let fresh = if excess.abs() > FITS { (growth / excess).clamp(0.0, 1.0) } else { 1.0 };
+        Some(MoveTarget { rope, span, both_ways, characters, fresh })
     }
 
     /// Nothing moves much farther than the group's ropes are out.
     fn limit_shifts(&mut self, targets: &[MoveTarget]) {
         let excess: f64 = targets.iter().map(|target| self.excess(target).abs()).sum();
         for &body in self.bodies {
-            let own_move = self.work.motions[body].travel.length() + self.work.movers[body].shift.length();
-            self.work.movers[body].limit = own_move + MOST_GAIN * excess;
+            self.work.movers[body].limit = self.work.motions[body].travel.length() + MOST_GAIN * excess;
         }
     }
 
     fn shifted(&self, rope: usize, index: usize) -> DVec3 {
         let station = &self.stations(rope)[index];
-        let mover = station.body.map(|body| self.work.movers[body]).unwrap_or_default();
-        let already = if station.role == Role::Airborne { mover.predicted } else { DVec3::ZERO };
-        station.end(&self.work.motions, self.dt) + mover.shift - already
+        station.end(&self.work.motions, self.dt)
+            + station.body.map_or(DVec3::ZERO, |body| self.work.movers[body].shift)
     }
 
     fn excess(&self, target: &MoveTarget) -> f64 {
@@ -157,8 +136,13 @@ impl Group<'_> {
         for index in corners {
             if let Some((body, way, _)) = self.way(target, index, excess) {
                 let step = way * (excess.abs() / total);
+                let fresh = if self.stations(target.rope)[index].role == Role::Kinematic {
+                    target.fresh
+                } else {
+                    0.0
+                };
                 let proposed = &mut self.work.movers[body].proposed;
-                *proposed = (proposed.0 + step, proposed.1 + step * target.fresh, proposed.2 + 1.0);
+                *proposed = (proposed.0 + step, proposed.1 + step * fresh, proposed.2 + 1.0);
             }
         }
     }
@@ -166,35 +150,34 @@ impl Group<'_> {
     /// The body at a corner, the way it moves for this rope, and how fast that closes the excess.
     fn way(&self, target: &MoveTarget, index: usize, excess: f64) -> Option<(usize, DVec3, f64)> {
         let (rope, stations) = (target.rope, self.stations(target.rope));
-        let moves = match stations[index].role {
-            Role::Kinematic => true,
-            Role::Grounded => target.walkers,
-            Role::Airborne => target.weights,
-            Role::Anchor | Role::Dynamic => false,
-        };
-        let number = stations[index].body.filter(|_| moves)?;
+        let number = stations[index].body?;
         let body = &self.data.bodies[number];
+        // Characters share by mass, but a kinematic body has none.
+        let share = match stations[index].role {
+            Role::Kinematic => 1.0,
+            Role::Character if self.work.plans[rope].roles.kinematic => target.characters,
+            Role::Character => target.characters / body.mass,
+            Role::Anchor | Role::Dynamic => 0.0,
+        };
         let pull = -gradient(stations.len(), index, |station| self.shifted(rope, station)) * excess.signum();
         let mut way = pull;
-        if body.kind == Kind::Character {
+        if let Some(state) = body.character.map(|character| &self.data.characters[character].state) {
             // Moving along the direction that the tick started with keeps a swing's speed.
             let earlier =
                 -gradient(stations.len(), index, |station| stations[station].from) * excess.signum();
-            if !self.work.motions[number].standing && earlier.dot(pull) > 0.9 * pull.length_squared() {
+            if state.floor.is_none() && earlier.dot(pull) > 0.9 * pull.length_squared() {
                 way = earlier;
             }
-            if let Some(floor) = body.character.floor.filter(|&floor| !self.lifts(rope, index, floor, excess))
-            {
+            if let Some(floor) = state.floor.filter(|&floor| !self.lifts(rope, index, floor, excess)) {
                 way = way.reject_from_normalized(floor);
             }
+            way *= state.free_axes;
         }
         if let Some(wall) = self.work.movers[number].wall {
             way -= wall * way.dot(wall).min(0.0);
         }
         let closing = way.dot(pull);
-        // Characters share by mass, but a kinematic body has none: with one, all take equal shares.
-        let share = if self.work.plans[rope].roles.kinematic { 1.0 } else { body.mass.recip() };
-        (closing > LEAST_FOLLOWING).then_some((number, way * share, closing * share))
+        (closing > LEAST_FOLLOWING && share > 0.0).then_some((number, way * share, closing * share))
     }
 
     /// Whether the rope leaves the character no place on its floor.
@@ -236,7 +219,11 @@ impl Group<'_> {
             if shift == swept {
                 continue;
             }
-            let (reached, wall) = self.slide(body, swept, shift - swept);
+            // Stage one may have moved a character already.
+            let before = self.data.bodies[body].outcome.shift;
+            let ignored = self.stance(body).and_then(|stance| stance.shoved.or(stance.ground));
+            let (reached, wall) = self.slide(body, before + swept, shift - swept, ignored);
+            let reached = reached - before;
             let mover = &mut self.work.movers[body];
             (mover.shift, mover.swept) = (reached, reached);
             if let Some(wall) = wall {
@@ -254,14 +241,14 @@ impl Group<'_> {
         body: usize,
         mut offset: DVec3,
         mut motion: DVec3,
+        ignored: Option<usize>,
     ) -> (DVec3, Option<DVec3>) {
         let floor =
-            self.data.bodies[body].character.floor.filter(|_| self.data.bodies[body].kind == Kind::Character);
+            self.data.bodies[body].character.and_then(|number| self.data.characters[number].state.floor);
         let mut wall = None;
         for _ in 0..MOST_SLIDES {
-            let Some(blocked) = self.sweeper.sweep(body, offset, motion) else {
-                return (offset + motion, wall);
-            };
+            let blocked = (motion != DVec3::ZERO).then(|| self.sweeper.sweep(body, offset, motion, ignored));
+            let Some(blocked) = blocked.flatten() else { return (offset + motion, wall) };
             // The travel includes the push out of anything it had sunk into, which would block every slide.
             let done = (blocked.travel.dot(motion) / motion.length_squared()).clamp(0.0, 1.0);
             offset += blocked.travel;
@@ -280,19 +267,17 @@ impl Group<'_> {
         for &index in self.bodies {
             let (body, mover, motion) =
                 (&mut self.data.bodies[index], &self.work.movers[index], &self.work.motions[index]);
-            body.outcome.shift = mover.shift;
-            if body.kind != Kind::Character {
+            body.outcome.shift += mover.shift;
+            let Some(character) = body.character.map(|number| &self.data.characters[number]) else {
                 continue;
-            }
+            };
             let (direction, mut speed) = (mover.carried / self.dt).normalize_and_length();
-            if motion.standing {
+            if character.state.floor.is_some() || motion.travel == DVec3::ZERO {
                 // Never faster than it really went: a script that does not move it would pile speed up.
                 let went = (motion.travel + mover.shift).dot(direction) / self.dt;
                 speed = speed.min((went - body.velocity.dot(direction)).max(0.0));
             }
-            body.outcome.velocity_change = direction * speed;
-            body.memory.wall = mover.wall.or(body.memory.wall);
-            body.memory.was_standing = motion.standing;
+            body.outcome.velocity_change += direction * speed;
         }
     }
 }

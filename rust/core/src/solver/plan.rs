@@ -5,8 +5,8 @@ use glam::{DQuat, DVec3};
 use super::Group;
 use super::predict::BodyMotion;
 use super::system::Twist;
-use super::tolerances::{TOUCHING, rounding_at};
-use crate::body::{Kind, Response};
+use super::tolerances::{FITS, TOUCHING};
+use crate::body::{Kind, Response, rounding_at};
 use crate::polyline::path_length;
 use crate::rope::Mode;
 
@@ -16,6 +16,8 @@ const CONTACT_LEAD_TICKS: f64 = 4.0;
 const CONTACT_LEAD: f64 = 0.05;
 /// Below this `(k dt² + c dt)/m`, a rope's force hardly depends on where its bodies are going.
 const SOFT: f64 = 0.25;
+/// m. A walker's rope that is this much longer than its tension explains has seen a jump.
+const JUMP: f64 = 0.1;
 
 /// What one rope may do to the body at one of its corners.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,10 +25,7 @@ pub(super) enum Role {
     #[default]
     Anchor,
     Dynamic,
-    /// A character in the air: a mass.
-    Airborne,
-    /// A character on the floor: holds until its pull strength, then gives way.
-    Grounded,
+    Character,
     Kinematic,
 }
 
@@ -46,7 +45,7 @@ pub(super) struct StationMotion {
 impl StationMotion {
     /// The body whose velocity the force solver changes.
     pub fn driven(&self) -> Option<usize> {
-        self.body.filter(|_| matches!(self.role, Role::Dynamic | Role::Airborne))
+        self.body.filter(|_| matches!(self.role, Role::Dynamic | Role::Character))
     }
 
     /// Where it ends the tick, before any shift.
@@ -73,22 +72,24 @@ pub(super) fn gradient(count: usize, index: usize, position: impl Fn(usize) -> D
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Stage {
-    /// It has a dynamic body, and pulls by its law.
+    /// It has a dynamic body or a character that is a plain weight, and pulls by its law.
     Forces,
-    /// It holds a character in the air and no dynamic body, and does not stretch.
-    Weights,
+    /// It holds characters, and no dynamic body but their own ground. It does not stretch.
+    Stiff,
     /// It only shifts bodies.
     #[default]
     Moves,
+    /// It is left out of this tick.
+    Idle,
     Snapped,
 }
 
 /// The roles that occur along a rope.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Roles {
-    pub dynamic: bool,
-    pub airborne: bool,
-    pub grounded: bool,
+    /// Something on it is to feel its law.
+    pub sprung: bool,
+    pub character: bool,
     pub kinematic: bool,
 }
 
@@ -97,8 +98,9 @@ pub(super) struct Roles {
 pub(super) struct Plan {
     pub stage: Stage,
     pub roles: Roles,
-    /// The path's length as the tick starts, and as it is predicted to end.
+    /// The path's length as the tick starts, and as it is predicted to end without ropes and with them.
     pub path_before: f64,
+    pub path_free: f64,
     pub path_after: f64,
     /// How much the game has shortened it in a steady way since last tick, as a tween does.
     pub followed: f64,
@@ -107,8 +109,10 @@ pub(super) struct Plan {
     pub reel_limit: f64,
     /// When the winch has a row of its own: the span at which the rope holds without it.
     pub held_length: Option<f64>,
-    /// The tension at which a walker on it gives way.
-    pub pull_limit: f64,
+    /// Overshoot that forces leave alone. Stage two closes it by position, so that it adds no speed.
+    pub stale: f64,
+    /// The part of this tick's overshoot that is left alone, or to a kinematic end.
+    pub conceded: f64,
     /// The forces of its two rows, and the largest sum of them so far.
     pub pulls: [f64; 2],
     pub peak: f64,
@@ -116,20 +120,24 @@ pub(super) struct Plan {
     pub curve: f64,
     /// Its first row in the system, and how many it has.
     pub rows: (usize, usize),
+    /// What it reports, and what counts against its `break_force`.
     pub tension: f64,
+    pub load: f64,
+    /// A wall keeps an end from following it.
+    pub jammed: bool,
 }
 
 impl Plan {
     pub fn pulls_by_force(&self) -> bool {
-        matches!(self.stage, Stage::Forces | Stage::Weights)
+        matches!(self.stage, Stage::Forces | Stage::Stiff)
     }
 
     pub fn is_loaded(&self) -> bool {
         self.pulls != [0.0; 2]
     }
 
-    pub fn walker_gives_way(&self) -> bool {
-        self.pulls_by_force() && (self.pulls[0] + self.pulls[1]).abs() >= self.pull_limit * (1.0 - 1e-6)
+    pub fn pull(&self) -> f64 {
+        self.pulls[0] + self.pulls[1]
     }
 }
 
@@ -154,32 +162,36 @@ impl Group<'_> {
         for station in stations.clone() {
             self.work.stations[station] = self.station(station, self.data.stations[station].response);
         }
-        if let Some(ground) = self.own_ground(rope) {
-            for station in
-                stations.clone().filter(|&station| self.data.stations[station].body == Some(ground))
-            {
-                self.work.stations[station] = self.station(station, Response::Anchor);
-            }
-        }
         let mut roles = Roles::default();
-        for station in &self.work.stations[stations] {
+        for index in stations {
+            let station = self.work.stations[index];
+            let is_underfoot = || {
+                self.characters_on(rope)
+                    .any(|(_, number)| self.work.stances[number].underfoot.map(|at| at.0) == station.body)
+            };
             match station.role {
                 Role::Anchor => continue,
-                Role::Dynamic => roles.dynamic = true,
-                Role::Airborne => roles.airborne = true,
-                Role::Grounded => roles.grounded = true,
+                Role::Dynamic => roles.sprung |= !(self.has_characters && is_underfoot()),
+                Role::Character => {
+                    roles.character = true;
+                    roles.sprung |= self.data.stations[index].response == Response::Weight;
+                }
+                // Feet push it back as hard as the rope pulls it.
+                Role::Kinematic if is_underfoot() => {
+                    self.work.stations[index].role = Role::Anchor;
+                    continue;
+                }
                 Role::Kinematic => roles.kinematic = true,
             }
             station.body.inspect(|&body| self.work.motions[body].ties += 1.0);
         }
         let stage = match roles {
-            Roles { dynamic: true, .. } => Stage::Forces,
-            Roles { airborne: true, kinematic: false, .. } => Stage::Weights,
+            Roles { sprung: true, .. } => Stage::Forces,
+            Roles { character: true, .. } => Stage::Stiff,
             _ => Stage::Moves,
         };
         let path_before = path_length(self.stations(rope).iter().map(|station| station.from));
         let path_after = self.predicted_length(rope);
-        let pull_limit = if roles.grounded { self.pull_limit(rope) } else { f64::INFINITY };
         let rounding = rounding_at(self.stations(rope)[0].from);
 
         let state = &mut self.data.ropes[rope].state;
@@ -188,23 +200,75 @@ impl Group<'_> {
         state.take_up_slack(path_before, 4.0 * rounding);
         let pulls = if stage == Stage::Moves { [0.0; 2] } else { state.history.pulls };
         let has_winch = state.winch.is_some();
-        self.work.plans[rope] =
-            Plan { stage, roles, path_before, path_after, followed, pull_limit, pulls, ..Plan::default() };
+        self.work.plans[rope] = Plan {
+            stage,
+            roles,
+            path_before,
+            path_free: path_after,
+            path_after,
+            followed,
+            pulls,
+            ..Plan::default()
+        };
+        if roles.character {
+            self.excuse_overshoot(rope);
+        }
         if has_winch {
             self.plan_winch(rope);
         }
     }
 
+    /// Finds the overshoot of a character's rope that is not for forces to close.
+    fn excuse_overshoot(&mut self, rope: usize) {
+        let (plan, state) = (self.work.plans[rope], &self.data.ropes[rope].state);
+        let settings = &state.settings;
+        let signed = |length: f64| if settings.pushes() { length } else { length.max(0.0) };
+        let overshoot = signed(plan.path_before - settings.max_length - plan.followed);
+        let stale = if plan.stage == Stage::Stiff {
+            if overshoot.abs() > TOUCHING { overshoot } else { 0.0 }
+        } else {
+            // Feet would have given way before the rope stretched so far, so something has jumped.
+            let stances = self.characters_on(rope).map(|(_, number)| &self.work.stances[number]);
+            let weakest = stances
+                .filter(|stance| stance.footed)
+                .map(|stance| stance.strength)
+                .fold(f64::INFINITY, f64::min);
+            let tension = weakest.max(state.tension.abs());
+            let stretch =
+                if settings.inextensible && tension.is_finite() { 0.0 } else { tension / settings.stiffness };
+            if overshoot.abs() > stretch + JUMP { overshoot - stretch.copysign(overshoot) } else { 0.0 }
+        };
+        let shares = plan.stage == Stage::Stiff && plan.roles.kinematic;
+        let conceded = if shares { 0.5 * signed(plan.path_free - settings.max_length - stale) } else { 0.0 };
+        // Feet would answer the least pull to close what is left with their whole strength.
+        let is_footed = self.characters_on(rope).any(|(_, number)| self.work.stances[number].footed);
+        let play = if is_footed && plan.stage == Stage::Stiff && overshoot != 0.0 {
+            overshoot - stale + FITS.copysign(overshoot)
+        } else {
+            0.0
+        };
+        (self.work.plans[rope].stale, self.work.plans[rope].conceded) = (stale, conceded + play);
+    }
+
+    /// Direction and distance from corner `index` to the next along the rope, as the tick starts.
+    pub(super) fn rope_from(&self, rope: usize, index: usize) -> (DVec3, f64) {
+        let stations = self.stations(rope);
+        let neighbour = if index == 0 { 1 } else { index - 1 };
+        let pull = -gradient(stations.len(), index, |station| stations[station].from);
+        (pull.normalize_or_zero(), stations[index].from.distance(stations[neighbour].from))
+    }
+
     /// Tells the rope's dynamic bodies how closely they must be read next tick.
     pub(super) fn ask_for_detail(&mut self, rope: usize) {
         let (plan, settings) = (&self.work.plans[rope], &self.data.ropes[rope].state.settings);
-        if plan.stage != Stage::Forces {
+        if !plan.pulls_by_force() {
             return;
         }
         let driven = self.stations(rope).iter().filter_map(StationMotion::driven);
         let mobility: f64 =
             driven.map(|body| self.work.motions[body].ties / self.data.bodies[body].mass).sum();
         let stiff = settings.inextensible
+            || plan.stage == Stage::Stiff
             || (settings.stiffness * self.dt + settings.damping) * self.dt * mobility > SOFT;
         let closing = (plan.path_after - plan.path_before).max(0.0) - plan.reel.min(0.0);
         let near = settings.max_length - plan.path_after < CONTACT_LEAD + CONTACT_LEAD_TICKS * closing
@@ -235,11 +299,7 @@ impl Group<'_> {
             Kind::Static => moved(Role::Anchor, None, station.travel),
             Kind::Kinematic => moved(unless_anchored(Role::Kinematic), station.body, station.travel),
             Kind::Character => {
-                let role = match (response, motion.standing) {
-                    (Response::Share, _) => Role::Kinematic,
-                    (_, true) => Role::Grounded,
-                    (_, false) => Role::Airborne,
-                };
+                let role = if response == Response::Share { Role::Kinematic } else { Role::Character };
                 // Only the body's own move counts, so that turning the head adds no speed.
                 moved(unless_anchored(role), station.body, motion.travel)
             }
@@ -271,14 +331,12 @@ impl Group<'_> {
         let (Some(winch), settings) = (state.winch, &state.settings) else { return };
         let plan = self.work.plans[rope];
         let wanted = winch.wanted_change(settings, self.dt);
-        let limit = winch.force_limit(settings);
+        let limit = winch.force_limit(settings, state.history.excess);
         let spare = limit - state.tension.abs();
-        // A walker that gives way before the winch stalls is reeled in instead.
-        let stalls_first = !plan.roles.grounded || limit < plan.pull_limit;
-        let limited_by_its_row = plan.stage == Stage::Forces
-            && settings.inextensible
-            && settings.mode != Mode::Rod
-            && stalls_first;
+        let limited_by_its_row = plan.pulls_by_force()
+            && (settings.inextensible || plan.stage == Stage::Stiff)
+            && !settings.pushes()
+            && !(plan.stage == Stage::Stiff && state.history.jammed);
         let reel = if wanted >= 0.0 || limited_by_its_row {
             wanted
         } else if spare <= 0.0 || state.history.jammed {

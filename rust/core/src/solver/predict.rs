@@ -7,14 +7,10 @@ use glam::DVec3;
 
 use super::Group;
 use super::system::Twist;
-use super::tolerances::rounding_at;
-use crate::body::{Kind, Outcome, SolverBody};
+use crate::body::{Kind, Outcome, SolverBody, rounding_at};
 
 /// m/s² or rad/s². The most unreported acceleration that is believed.
 const MOST_UNSEEN: f64 = 1000.0;
-
-/// m/s. Platforms and steps may move a character this much faster than its velocity.
-const CARRIED_SPEED: f64 = 40.0;
 
 /// A body during the solve.
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,10 +27,6 @@ pub(super) struct BodyMotion {
     pub solved: bool,
     /// A character's own move this tick.
     pub travel: DVec3,
-    /// A character that holds its ground.
-    pub standing: bool,
-    /// A character in the air whose effort has been bounded.
-    pub restrained: bool,
 }
 
 impl Group<'_> {
@@ -51,40 +43,25 @@ impl Group<'_> {
                     self.mass += body.mass;
                 }
                 Kind::Character => {
-                    motion.travel = own_move(body, self.dt);
-                    // One that its script does not move at all is standing too, not floating.
-                    let unmoved = motion.travel.length() <= rounding_at(body.position)
-                        && (body.memory.was_standing
-                            || body.memory.position.is_none()
-                            || body.velocity.length() > 1.0);
-                    motion.standing = body.character.floor.is_some() || unmoved;
-                    motion.free.linear = motion.travel / self.dt;
-                    motion.start = motion.free;
-                    self.mass += if motion.standing { 0.0 } else { body.mass };
+                    self.mass += body.mass;
+                    self.has_characters = true;
                 }
                 Kind::Kinematic | Kind::Static => {}
             }
             motion.next = motion.free;
         }
     }
-}
 
-/// How far a character's script moved it this tick. A jump that its velocity does not explain is a
-/// teleport: it leaves an overshoot to close, and no speed for the rope to throw back.
-fn own_move(body: &SolverBody, dt: f64) -> DVec3 {
-    let speed = body.velocity.length().max(body.memory.velocity.unwrap_or_default().length());
-    let moved = body.memory.position.map(|last| body.position - last);
-    moved.filter(|moved| moved.length() <= (speed + CARRIED_SPEED) * dt).unwrap_or(body.velocity * dt)
-}
-
-/// `M⁻¹ impulse`.
-pub(super) fn response(body: &SolverBody, impulse: Twist) -> Twist {
-    match body.kind {
-        Kind::Dynamic => Twist {
-            linear: body.rigid.inverse_mass * impulse.linear,
-            angular: body.rigid.inverse_inertia * impulse.angular,
-        },
-        _ => Twist { linear: impulse.linear / body.mass, angular: DVec3::ZERO },
+    /// `M⁻¹ impulse`.
+    pub(super) fn response(&self, body: usize, impulse: Twist) -> Twist {
+        let rigid = &self.data.bodies[body].rigid;
+        match self.stance(body) {
+            Some(stance) => Twist { linear: stance.mobility * impulse.linear, angular: DVec3::ZERO },
+            None => Twist {
+                linear: rigid.inverse_mass * impulse.linear,
+                angular: rigid.inverse_inertia * impulse.angular,
+            },
+        }
     }
 }
 

@@ -4,12 +4,15 @@ use glam::DVec3;
 
 use super::Group;
 use super::data::TickEvents;
-use super::tolerances::{REST_CREEP, REST_SPEED, REST_SPIN, REST_TIME, rounding_at};
-use crate::body::{Kind, SolverBody};
+use super::tolerances::{REST_CREEP, REST_SPEED, REST_SPIN, REST_TIME};
+use crate::body::{Kind, SolverBody, rounding_at};
 
 impl Group<'_> {
     pub(super) fn check_rest(&mut self, number: usize) {
-        let still = self.bodies.iter().all(|&body| is_still(&self.data.bodies[body]))
+        let still = self
+            .bodies
+            .iter()
+            .all(|&body| is_still(&self.data.bodies[body], self.work.motions[body].ties > 0.0))
             && self.ropes.iter().all(|&rope| self.rope_is_still(rope));
         let mut rested = true;
         for &rope in self.ropes {
@@ -34,7 +37,7 @@ impl Group<'_> {
     }
 }
 
-fn is_still(body: &SolverBody) -> bool {
+fn is_still(body: &SolverBody, is_tied: bool) -> bool {
     match body.kind {
         // A body that no rope pulls is left for the engine to put to sleep, as if it had no rope.
         Kind::Dynamic if body.outcome.force == DVec3::ZERO => body.rigid.asleep,
@@ -44,6 +47,7 @@ fn is_still(body: &SolverBody) -> bool {
                 && body.rigid.spin.length() < REST_SPIN
         }
         Kind::Kinematic | Kind::Static => body.outcome.shift == DVec3::ZERO,
-        Kind::Character => false,
+        // A rider weighs nothing on its ground.
+        Kind::Character => !is_tied,
     }
 }

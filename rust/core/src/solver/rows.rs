@@ -7,11 +7,11 @@ use glam::DVec3;
 use super::Group;
 use super::forces::Fallback;
 use super::law::{self, Load};
-use super::plan::{StationMotion, gradient};
-use super::predict::{BodyMotion, response};
+use super::plan::StationMotion;
+use super::predict::BodyMotion;
 use super::system::{Row, Term, Twist};
 use super::tolerances::{RESOLVED_STIFFNESS, SHORTEST_SPAN};
-use crate::body::{Contact, Kind};
+use crate::body::Contact;
 
 /// A stiffness row gives `λ = K dt² (inertia · Δv + drag · v₁)`.
 #[derive(Clone, Copy)]
@@ -51,14 +51,15 @@ impl Group<'_> {
     pub(super) fn gather_contacts(&mut self) {
         self.work.contacts.clear();
         for &index in self.bodies {
-            let wall = self.wall_contact(index);
             let (body, motion) = (&self.data.bodies[index], &self.work.motions[index]);
-            let contacts = if body.kind == Kind::Dynamic {
-                &self.data.contacts[body.contacts.clone()]
-            } else {
-                wall.as_slice()
+            let contacts = &self.data.contacts[body.contacts.clone()];
+            // A rider is moved out of the way.
+            let rides = |other: usize| {
+                self.data.bodies[other]
+                    .character
+                    .is_some_and(|number| self.work.stances[number].underfoot.is_some_and(|at| at.0 == index))
             };
-            for &contact in contacts {
+            for &contact in contacts.iter().filter(|contact| !contact.other.is_some_and(rides)) {
                 let normal = contact.normal;
                 let slip =
                     motion.start.linear + motion.start.angular.cross(contact.lever) - contact.other_velocity;
@@ -95,7 +96,7 @@ impl Group<'_> {
             self.push_law_rows(rope, separation);
             let law_rows = self.work.system.rows.len();
             self.push_stiffness_rows(rope, fallback);
-            sensitive |= self.work.system.rows.len() > law_rows || self.work.plans[rope].roles.grounded;
+            sensitive |= self.work.system.rows.len() > law_rows;
             // A body's contacts follow its first rope, which keeps the matrix narrow.
             let slots = self
                 .stations(rope)
@@ -105,6 +106,7 @@ impl Group<'_> {
             next_contact = self.push_contacts(next_contact, slots.max().unwrap_or(0));
         }
         self.push_contacts(next_contact, usize::MAX);
+        self.push_character_rows();
         sensitive
     }
 
@@ -119,33 +121,17 @@ impl Group<'_> {
         self.work.system.rows.len() > rows
     }
 
-    /// How fast (m/s) the path lengthens, to first order, with the bodies at `velocity`.
-    pub(super) fn lengthening(&self, rope: usize, velocity: impl Fn(&BodyMotion) -> Twist) -> f64 {
-        let station_velocity = |station: &StationMotion| match station.driven() {
-            Some(body) => {
-                let Twist { linear, angular } = velocity(&self.work.motions[body]);
-                linear + angular.cross(station.lever)
-            }
-            None => station.travel / self.dt,
-        };
-        let spans = self.stations(rope).windows(2);
-        spans
-            .map(|pair| {
-                (pair[1].from - pair[0].from)
-                    .normalize_or_zero()
-                    .dot(station_velocity(&pair[1]) - station_velocity(&pair[0]))
-            })
-            .sum()
-    }
-
-    fn push_terms(&mut self, parts: impl IntoIterator<Item = (usize, Twist)>) -> Range<usize> {
-        let terms = &mut self.work.system.terms;
-        let first = terms.len();
+    pub(super) fn push_terms(&mut self, parts: impl IntoIterator<Item = (usize, Twist)>) -> Range<usize> {
+        let first = self.work.system.terms.len();
         for (body, direction) in parts {
-            let slot = self.work.motions[body].slot;
-            terms.push(Term { slot, direction, response: response(&self.data.bodies[body], direction) });
+            let term = Term {
+                slot: self.work.motions[body].slot,
+                direction,
+                response: self.response(body, direction),
+            };
+            self.work.system.terms.push(term);
         }
-        first..terms.len()
+        first..self.work.system.terms.len()
     }
 
     fn push_law_rows(&mut self, rope: usize, separation: f64) {
@@ -160,16 +146,15 @@ impl Group<'_> {
             }
             let carried = (index..stations.len()).filter(|&corner| stations[corner].driven() == Some(body));
             let direction = carried.fold(Twist::default(), |sum, corner| {
-                sum + Twist::at(
-                    stations[corner].lever,
-                    gradient(stations.len(), corner, |station| stations[station].from),
-                )
+                sum + Twist::at(stations[corner].lever, self.outward(rope, corner))
             });
             let term = self.push_terms([(body, direction)]);
-            crowded_mobility += self.work.motions[body].ties * self.work.system.mobility(term);
+            if !self.stance(body).is_some_and(|stance| stance.footed && !stance.gives_way) {
+                crowded_mobility += self.work.motions[body].ties * self.work.system.mobility(term);
+            }
         }
         let terms = first_term..self.work.system.terms.len();
-        let lengthening = self.lengthening(rope, |motion| motion.free);
+        let free_length = self.linear_length(rope, true);
         let engaged = self.is_engaged(rope);
         let (dt, plan) = (self.dt, &mut self.work.plans[rope]);
         let load = Load { dt, mass: self.mass, separation, crowded_mobility };
@@ -178,7 +163,7 @@ impl Group<'_> {
         for (index, law) in laws.into_iter().enumerate().take(plan.rows.1) {
             self.work.system.rows.push(Row {
                 terms: terms.clone(),
-                excess: (plan.path_before + plan.curve - law.span) / dt + lengthening,
+                excess: (free_length + plan.curve - law.span) / dt,
                 compliance: law.compliance,
                 lower: law.least * dt,
                 upper: law.most * dt,
@@ -202,8 +187,7 @@ impl Group<'_> {
             let station = stations[index];
             let next = stations.get(index + 1).copied();
             if let Some(body) = station.driven().filter(|_| station.lever != DVec3::ZERO) {
-                let pull =
-                    tension * gradient(stations.len(), index, |station| stations[station].from).length();
+                let pull = tension * self.outward(rope, index).length();
                 let (first, second) = station.lever.normalize().any_orthonormal_pair();
                 for angular in [first, second] {
                     let parts = [Some((body, Twist { linear: DVec3::ZERO, angular })), None];
@@ -219,13 +203,24 @@ impl Group<'_> {
                 }
             }
             let Some(next) = next.filter(|next| next.driven() != station.driven()) else { continue };
-            let (along, span) = (next.from - station.from).normalize_and_length();
+            let leg = self.legs(rope)[index];
+            let Some(along) = leg.along.try_normalize() else { continue };
             let (first, second) = along.any_orthonormal_pair();
+            // Feet hold a character sideways.
+            let sprung = |end: &StationMotion| {
+                end.driven().filter(|&body| !self.stance(body).is_some_and(|stance| stance.footed))
+            };
+            let travel = |end: &StationMotion| {
+                end.driven().map_or(end.travel / self.dt, |body| self.work.motions[body].next.linear)
+            };
+            let ends = [station, next].map(|end| (sprung(&end), end.lever, travel(&end)));
+            let span = if leg.is_short { self.short_span(rope, index) } else { leg.vector.length() };
             for across in [first, second] {
-                let ends = [(station, -across), (next, across)];
-                let parts = ends.map(|(end, across)| Some((end.driven()?, Twist::at(end.lever, across))));
-                let fixed = ends.iter().filter(|(end, _)| end.driven().is_none());
-                let fixed_speed = fixed.map(|(end, across)| end.travel.dot(*across) / self.dt).sum();
+                let ends = [(ends[0], -across), (ends[1], across)];
+                let parts = ends.map(|((body, lever, _), across)| Some((body?, Twist::at(lever, across))));
+                let fixed = ends.iter().filter(|((body, ..), _)| body.is_none());
+                let fixed_speed = fixed.map(|((.., velocity), across)| velocity.dot(*across)).sum::<f64>()
+                    + leg.vector.dot(across) / self.dt;
                 self.push_spring(
                     Spring {
                         parts,
@@ -233,18 +228,23 @@ impl Group<'_> {
                         stiffness: tension / span.max(SHORTEST_SPAN),
                         blend: SIDEWAYS,
                     },
-                    calm,
+                    calm || leg.is_short,
                 );
             }
         }
     }
 
+    /// How long (m) a short leg is when the rope is at its length.
+    fn short_span(&self, rope: usize, leg: usize) -> f64 {
+        let (plan, own) = (&self.work.plans[rope], self.legs(rope)[leg].vector.length());
+        own.max(self.data.ropes[rope].state.settings.max_length - (plan.path_before - own))
+    }
+
     fn push_spring(&mut self, spring: Spring, calm: bool) {
         let (blend, resolved) = if calm { (IMPLICIT, 0.0) } else { (spring.blend, RESOLVED_STIFFNESS) };
         let parts = || spring.parts.into_iter().flatten();
-        let mobility: f64 = parts()
-            .map(|(body, direction)| direction.dot(response(&self.data.bodies[body], direction)))
-            .sum();
+        let mobility: f64 =
+            parts().map(|(body, direction)| direction.dot(self.response(body, direction))).sum();
         let ratio = spring.stiffness * self.dt * self.dt * mobility;
         if ratio <= resolved + 1e-9 {
             return;

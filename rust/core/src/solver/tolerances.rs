@@ -1,7 +1,5 @@
 //! How near is near enough, and how much work is too much. The model's own numbers are beside their rules.
 
-use glam::DVec3;
-
 /// m. A rope with less slack than this counts as at full length.
 pub const TOUCHING: f64 = 1e-4;
 /// m. Keeps `T/span` finite.
@@ -10,6 +8,8 @@ pub const SHORTEST_SPAN: f64 = 1e-3;
 pub const FITS: f64 = 2e-6;
 /// m. A rope that still misses by more after the moves is jammed, and its winch waits.
 pub const JAMMED: f64 = 0.02;
+/// So does the winch of a character that followed less than this share of what it asked.
+pub const JAMMED_SHARE: f64 = 0.05;
 
 /// The passes stop when the curvature moves less (m), and the forces by less than this share.
 pub const SETTLED_CURVE: f64 = 1e-6;
@@ -25,6 +25,8 @@ pub const HELD_ROW_MISS: f64 = 1e-8;
 /// No unit: an inextensible row's `γ`, times the group's mass. It stretches 3 µm under one g at 60 Hz,
 /// just enough for redundant ropes to share their load in spite of rounding.
 pub const RIGID_COMPLIANCE: f64 = 3e-4;
+/// 1/kg. The `γ` of a character's feet and of what it is pressed against, which must not creep.
+pub const FEET_COMPLIANCE: f64 = 1e-9;
 /// The least implicit share of a spring, which keeps its `γ` finite.
 pub const LEAST_IMPLICIT: f64 = 0.01;
 /// No unit. A taut rope is a sideways spring of `K = T/span`. While `K dt²/m` is under this, the tick
@@ -50,8 +52,3 @@ pub const FEWEST_ROUNDS: usize = 3;
 pub const MOST_ROUNDS: usize = 150;
 /// Multiply-adds after which a group takes no more passes.
 pub const TICK_WORK: usize = 120_000_000;
-
-/// The engine's positions are 32-bit floats; this is their step (m) at `position`.
-pub fn rounding_at(position: DVec3) -> f64 {
-    position.abs().max_element() * f64::from(f32::EPSILON)
-}

@@ -40,12 +40,8 @@ pub struct Bench {
 struct OpenAir;
 
 impl Sweeper for OpenAir {
-    fn sweep(&mut self, _: usize, _: DVec3, _: DVec3) -> Option<Blocked> {
+    fn sweep(&mut self, _: usize, _: DVec3, _: DVec3, _: Option<usize>) -> Option<Blocked> {
         None
-    }
-
-    fn meets(&mut self, _: usize, _: DVec3, _: usize) -> bool {
-        false
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use glam::DVec3;
 use godot::prelude::*;
 use leash_core::body::{Contact, Kind, SolverBody};
+use leash_core::character::CharacterState;
 use leash_core::solver::Blocked;
 use leash_world::peers::Peer;
 use leash_world::{
@@ -13,9 +14,9 @@ use leash_world::{
 use slotmap::SecondaryMap;
 
 use crate::draw::Moment;
-use crate::engine::bodies::{Dynamic, MotionTester, Movable, read_character};
+use crate::engine::bodies::{Dynamic, FallSpeed, MotionTester, Movable, Riders, read_character};
 use crate::engine::connect::{callable_for_any_thread, connect};
-use crate::engine::convert::{from_pose, to_pose};
+use crate::engine::convert::{from_pose, to_core, to_pose};
 use crate::engine::node_ref::{NodeRef, alive, body_of, is_under, node_id};
 use crate::engine::parenting::fetch_stranded;
 
@@ -26,6 +27,7 @@ const EXIT_SIGNALS: [&str; 2] = ["tree_exiting", "tree_exited"];
 pub struct EngineHost {
     bodies: SecondaryMap<BodyId, BodyNode>,
     tester: Option<MotionTester>,
+    riders: Riders,
     /// The settings of every attachable.
     pub attachables: HashMap<NodeId, BodySettings>,
     /// Attachables that could not become their objects' children yet, by object.
@@ -38,6 +40,7 @@ struct BodyNode {
     spatial: NodeRef,
     movable: Option<Movable>,
     dynamic: Option<Dynamic>,
+    fall_speed: Option<Box<FallSpeed>>,
     on_exit: Callable,
 }
 
@@ -68,6 +71,11 @@ impl EngineHost {
             Action::Sleep => dynamic.sleep(movable),
             Action::Coast | Action::Move => {}
         }
+    }
+
+    /// What is known of the fall speed that a character's script keeps, if the body is still tracked.
+    pub fn fall_speed(&mut self, body: BodyId) -> Option<&mut Option<Box<FallSpeed>>> {
+        Some(&mut self.bodies.get_mut(body)?.fall_speed)
     }
 
     fn on_spatial<R>(
@@ -122,13 +130,14 @@ impl Host for EngineHost {
         let movable = Movable::of(&node);
         let class = BodyClass {
             can_move: movable.is_some(),
+            is_character: matches!(movable, Some(Movable::Character(_))),
             syncs_to_physics: matches!(movable, Some(Movable::Animatable(_))),
             attachable: self
                 .attachable_under(&node)
                 .map(|attachable| (attachable, self.attachables[&attachable])),
         };
         let spatial = node.try_cast().ok().into();
-        self.bodies.insert(body, BodyNode { id, spatial, movable, dynamic: None, on_exit });
+        self.bodies.insert(body, BodyNode { id, spatial, movable, dynamic: None, fall_speed: None, on_exit });
         class
     }
 
@@ -153,9 +162,7 @@ impl Host for EngineHost {
         contacts: &mut Vec<Contact>,
     ) {
         let BodyNode { movable: Some(movable), dynamic, .. } = &mut self.bodies[body] else { return };
-        if let Movable::Character(character) = movable {
-            return read_character(character, to);
-        } else if dynamic.is_none() {
+        if dynamic.is_none() {
             *dynamic = Dynamic::new(movable);
         }
         let Some(dynamic) = dynamic else { return to.kind = Kind::Static };
@@ -163,6 +170,24 @@ impl Host for EngineHost {
             dynamic.expire();
         }
         dynamic.read(movable, from_pose(pose).basis, to, contacts, dt);
+    }
+
+    fn describe_character(&self, body: BodyId, to: &mut SolverBody) -> CharacterState {
+        match &self.bodies[body].movable {
+            Some(Movable::Character(character)) => read_character(character, to),
+            _ => CharacterState::default(),
+        }
+    }
+
+    fn character_velocity(&self, body: BodyId) -> DVec3 {
+        match &self.bodies[body].movable {
+            Some(Movable::Character(character)) => to_core(character.get_velocity()),
+            _ => DVec3::ZERO,
+        }
+    }
+
+    fn find_riders(&mut self, riders: &mut Vec<(NodeId, NodeId)>) {
+        self.riders.find(self.tester.get_or_insert_default(), riders);
     }
 
     fn has_woken(&mut self, body: BodyId) -> bool {
@@ -181,8 +206,14 @@ impl Host for EngineHost {
         self.bodies[body].movable.as_ref()?.rigid_mass()
     }
 
-    fn sweep(&mut self, body: BodyId, from: Pose, motion: DVec3) -> Option<(Blocked, NodeId)> {
+    fn sweep(
+        &mut self,
+        body: BodyId,
+        from: Pose,
+        motion: DVec3,
+        ignored: Option<NodeId>,
+    ) -> Option<(Blocked, NodeId)> {
         let rid = self.bodies[body].movable.as_ref()?.body().get_rid();
-        self.tester.get_or_insert_default().sweep(rid, from_pose(from), motion)
+        self.tester.get_or_insert_default().sweep(rid, from_pose(from), motion, ignored)
     }
 }

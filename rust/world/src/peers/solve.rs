@@ -128,7 +128,8 @@ impl PeerSolve {
         }
 
         let is_weight = |body: &SolverBody| {
-            body.kind == Kind::Dynamic || (body.kind == Kind::Character && body.character.floor.is_none())
+            body.kind == Kind::Dynamic
+                || body.character.is_some_and(|number| data.characters[number].state.floor.is_none())
         };
         let by_force = mine.iter().any(|&(body, _)| is_weight(&data.bodies[body]))
             || theirs.iter().any(|(.., owner)| owner.rigid);

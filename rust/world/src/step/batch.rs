@@ -2,13 +2,14 @@
 
 use glam::DVec3;
 use leash_core::body::{DROWSY_SPEED, Kind, Memory, Response, SolverBody};
+use leash_core::character::Character;
 use leash_core::solver::{Blocked, Solver, SolverData, SolverStation, Sweeper, TickEvents};
 use slotmap::SlotMap;
 
 use super::{Action, Output};
 use crate::body::Body;
 use crate::event::Event;
-use crate::host::{BodySnapshot, Host, Reading};
+use crate::host::{BodySnapshot, Host, Presence, Reading};
 use crate::ids::{BodyId, GroupId, NodeId, RopeId};
 use crate::path::{Station, Tie};
 use crate::peers::Owner;
@@ -19,7 +20,7 @@ use crate::world::World;
 #[derive(Debug, Default)]
 pub(super) struct Batch {
     /// The number of the present tick, and its length in seconds.
-    tick: u64,
+    pub tick: u64,
     dt: f64,
     data: SolverData,
     solver: Solver,
@@ -80,6 +81,30 @@ impl Batch {
         self.ropes.push(id);
     }
 
+    /// Reads the characters that are carried, and those that ride a body of the batch.
+    pub fn add_guests(&mut self, riders: &[(NodeId, NodeId)], world: &mut World, host: &mut dyn Host) {
+        for &id in &world.guests {
+            let body = &mut world.bodies[id];
+            if body.is_carried() && host.presence(body.node) == Presence::InTree {
+                self.read_body(id, body, host);
+            }
+        }
+        for &(rider, ground) in riders {
+            if self.index_of(ground, world).is_some() && host.presence(rider) == Presence::InTree {
+                let id = world.invite(rider, host);
+                self.read_body(id, &mut world.bodies[id], host);
+            }
+        }
+        for contact in 0..self.data.contacts.len() {
+            self.data.contacts[contact].other =
+                self.index_of(NodeId(self.data.contacts[contact].other_id), world);
+        }
+    }
+
+    fn index_of(&self, node: NodeId, world: &World) -> Option<usize> {
+        index_among(&self.bodies, node, world)
+    }
+
     fn read_tie(
         &mut self,
         tie: &mut Tie,
@@ -113,22 +138,30 @@ impl Batch {
         body.group = None;
         let position = pose.origin.as_dvec3();
         let mut read = SolverBody { kind, position, mass, memory: last.memory, ..SolverBody::default() };
-        if kind == Kind::Character {
-            (read.mass, read.character.pull_strength) = (body.settings.mass, body.settings.pull_strength);
-        }
-        if matches!(kind, Kind::Dynamic | Kind::Character) {
+        let is_resumed = std::mem::take(&mut last.is_resumed);
+        if kind == Kind::Dynamic {
             let afresh = std::mem::take(&mut last.is_stale) || is_new;
             host.describe(id, Reading { pose, afresh, dt: self.dt }, &mut read, &mut self.data.contacts);
         }
-        let is_sound = read.position.is_finite() && read.velocity.is_finite();
-        self.data.bodies.push(if is_sound { read } else { SolverBody::default() });
+        let state = (kind == Kind::Character).then(|| host.describe_character(id, &mut read));
+        if is_new && !is_resumed {
+            body.conduct.iter_mut().for_each(|conduct| conduct.forget_motion());
+        }
+        if !(read.position.is_finite() && read.velocity.is_finite()) {
+            read = SolverBody::default();
+        } else if let Some(state) = state {
+            let (settings, conduct) = (body.settings.character(), **body.conduct.get_or_insert_default());
+            (read.mass, read.character) = (settings.mass, Some(self.data.characters.len()));
+            self.data.characters.push(Character { body: last.index, settings, state, conduct });
+        }
+        self.data.bodies.push(read);
         self.bodies.push(id);
         Some(last.index)
     }
 
     pub fn solve(&mut self, world: &mut World, host: &mut dyn Host) {
         self.split_among_peers(world, host);
-        let mut sweeper = BodySweeper { ids: &self.bodies, bodies: &world.bodies, host };
+        let mut sweeper = BodySweeper { ids: &self.bodies, world, host };
         self.solver.step(&mut self.data, self.dt, &mut sweeper);
         for (index, &id) in self.ropes.iter().enumerate() {
             if let Some(net) = &mut world.ropes[id].net {
@@ -137,6 +170,11 @@ impl Batch {
         }
         (0..self.ropes.len()).for_each(|index| self.write_rope(index, world));
         (0..self.bodies.len()).for_each(|index| self.write_body(index, world));
+        for character in &self.data.characters {
+            let id = self.bodies[character.body];
+            **world.bodies[id].conduct.get_or_insert_default() = character.conduct;
+            world.keep(id);
+        }
     }
 
     /// Lets the solver pull only this peer's bodies.
@@ -190,7 +228,9 @@ impl Batch {
             Kind::Dynamic if !pulled => Action::Coast,
             Kind::Dynamic if body.group.is_some() => Action::Sleep,
             Kind::Dynamic => Action::Pull,
-            _ if outcome.shift == DVec3::ZERO && outcome.velocity_change == DVec3::ZERO => return,
+            _ if outcome.shift == DVec3::ZERO && outcome.velocity_change == DVec3::ZERO && !outcome.lands => {
+                return;
+            }
             _ => Action::Move,
         };
         self.outputs.push(Output { body: id, node: body.node, action, outcome });
@@ -216,27 +256,32 @@ impl Batch {
     }
 }
 
+/// The node's place among a batch's bodies.
+fn index_among(ids: &[BodyId], node: NodeId, world: &World) -> Option<usize> {
+    let id = world.body_id(node)?;
+    Some(world.bodies[id].last.index).filter(|&index| ids.get(index) == Some(&id))
+}
+
 /// Sweeps a batch's bodies from where they were read.
 struct BodySweeper<'a> {
     ids: &'a [BodyId],
-    bodies: &'a SlotMap<BodyId, Body>,
+    world: &'a World,
     host: &'a mut dyn Host,
 }
 
-impl BodySweeper<'_> {
-    fn first_hit(&mut self, body: usize, offset: DVec3, motion: DVec3) -> Option<(Blocked, NodeId)> {
-        let (id, pose) = (self.ids[body], self.bodies[self.ids[body]].last.pose);
-        self.host.sweep(id, Pose { origin: pose.origin + offset.as_vec3(), ..pose }, motion)
-    }
-}
-
 impl Sweeper for BodySweeper<'_> {
-    fn sweep(&mut self, body: usize, offset: DVec3, motion: DVec3) -> Option<Blocked> {
-        self.first_hit(body, offset, motion).map(|(blocked, _)| blocked)
-    }
-
-    fn meets(&mut self, body: usize, motion: DVec3, other: usize) -> bool {
-        let other = self.ids.get(other).map(|&id| self.bodies[id].node);
-        self.first_hit(body, DVec3::ZERO, motion).is_some_and(|(_, node)| Some(node) == other)
+    fn sweep(
+        &mut self,
+        body: usize,
+        offset: DVec3,
+        motion: DVec3,
+        ignored: Option<usize>,
+    ) -> Option<Blocked> {
+        // Another peer's ghost has no record.
+        let record = |index: usize| self.ids.get(index).map(|&id| &self.world.bodies[id]);
+        let (pose, ignored) = (record(body)?.last.pose, ignored.and_then(record).map(|other| other.node));
+        let from = Pose { origin: (pose.origin.as_dvec3() + offset).as_vec3(), ..pose };
+        let (blocked, node) = self.host.sweep(self.ids[body], from, motion, ignored)?;
+        Some(Blocked { body: index_among(self.ids, node, self.world), ..blocked })
     }
 }

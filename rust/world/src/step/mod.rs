@@ -1,7 +1,7 @@
 //! One physics tick of every rope.
 //!
 //! ```text
-//! stepper.start(dt);
+//! stepper.start(world, host, dt);
 //! while stepper.solve_next(world, host, spaces) {
 //!     apply stepper.outputs()      this may run scripts, which may change the world
 //!     stepper.announce(world, host);
@@ -49,16 +49,31 @@ pub struct Stepper {
     ahead: std::ops::Range<usize>,
     /// Ropes that may share a body with another.
     entangled: Vec<RopeId>,
+    /// Characters that stand on a roped body, each with that body.
+    riders: Vec<(NodeId, NodeId)>,
+    /// The last batch of the tick is yet to come.
+    has_more: bool,
     batch: Batch,
     course: CourseScratch,
 }
 
 impl Stepper {
     /// `dt` is in seconds.
-    pub fn start(&mut self, world: &mut World, dt: f64) {
+    pub fn start(&mut self, world: &mut World, host: &mut dyn Host, dt: f64) {
         world.prune();
-        (self.awake, self.ahead) = (0, 0..world.active.len());
+        (self.awake, self.ahead, self.has_more) = (0, 0..world.active.len(), true);
         self.batch.start_tick(dt);
+        self.riders.clear();
+        if !world.active.is_empty() {
+            host.find_riders(&mut self.riders);
+        }
+        for &(rider, ground) in &self.riders {
+            let Some(ground) = world.body_id(ground) else { continue };
+            world.bodies[ground].ridden = Some(self.batch.tick);
+            if world.ropes_on(rider).any(|(_, rope)| rope.state.taut) {
+                world.wake_group_of(ground);
+            }
+        }
     }
 
     /// Solves some more ropes, and returns whether any were left. Lone ropes go first.
@@ -74,23 +89,28 @@ impl Stepper {
             let rope = &world.ropes[id];
             if !rope.pulls() {
                 continue;
-            } else if rope.path.bodies().any(|body| world.bodies[body].is_shared()) {
+            } else if rope.path.bodies().any(|body| world.bodies[body].is_shared(self.batch.tick)) {
                 self.entangled.push(id);
             } else if !world.sleeps(rope.group) {
                 self.batch.add(id, world, host);
             }
         }
         if self.batch.len() == 0 {
+            if !std::mem::take(&mut self.has_more) {
+                world.dismiss_guests(self.batch.tick, host);
+                return false;
+            }
             // All sleepers have been checked by now, and one that woke has taken its whole group along.
             for id in self.entangled.drain(..) {
                 if world.rope(id).is_some_and(|rope| rope.pulls() && !world.sleeps(rope.group)) {
                     self.batch.add(id, world, host);
                 }
             }
+            self.batch.add_guests(&self.riders, world, host);
         }
         self.awake += self.batch.len();
         self.batch.solve(world, host);
-        self.batch.len() > 0
+        true
     }
 
     pub fn outputs(&self) -> &[Output] {

@@ -11,7 +11,14 @@ use crate::rope::Status;
 impl World {
     /// Records that the rope involves the node.
     pub(super) fn join(&mut self, node: NodeId, rope: RopeId, host: &mut dyn Host) -> BodyId {
-        let body = *self.body_of_node.entry(node).or_insert_with(|| {
+        let body = self.track(node, host);
+        self.bodies[body].ropes.insert(self.ropes[rope].serial, rope);
+        body
+    }
+
+    /// The node's record, made if it has none.
+    pub(super) fn track(&mut self, node: NodeId, host: &mut dyn Host) -> BodyId {
+        *self.body_of_node.entry(node).or_insert_with(|| {
             self.bodies.insert_with_key(|id| {
                 let class = host.track(id, node);
                 Body {
@@ -23,17 +30,23 @@ impl World {
                     ropes: Default::default(),
                     group: None,
                     last: LastTick::default(),
+                    is_character: class.is_character,
+                    conduct: None,
+                    is_guest: false,
+                    ridden: None,
                 }
             })
-        });
-        self.bodies[body].ropes.insert(self.ropes[rope].serial, rope);
-        body
+        })
     }
 
     pub(super) fn leave(&mut self, body: BodyId, rope: RopeId, host: &mut dyn Host) {
         self.bodies[body].ropes.remove(&self.ropes[rope].serial);
         self.review_movers(body);
-        if self.bodies[body].ropes.is_empty() {
+        self.untrack_if_unused(body, host);
+    }
+
+    pub(super) fn untrack_if_unused(&mut self, body: BodyId, host: &mut dyn Host) {
+        if self.bodies[body].ropes.is_empty() && !self.bodies[body].is_guest {
             self.body_of_node.remove(&self.bodies[body].node);
             self.bodies.remove(body);
             host.untrack(body);

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 use leash_core::rope::Settings;
 
 use super::RopeMut;
-use crate::ids::NodeId;
+use crate::ids::{BodyId, NodeId};
 use crate::path::B;
 use crate::release::Release;
 use crate::rope::Holder;
@@ -101,6 +101,20 @@ impl RopeMut<'_> {
             end.last_position =
                 end.position(self.host).filter(|now| saved.is_some_and(|at| now.abs_diff_eq(at, SAME_PLACE)));
         }
+        for end in self.path.ends.into_iter().filter(|end| end.last_position.is_some()) {
+            end.body.inspect(|&body| self.resume_swing(body));
+        }
+    }
+
+    /// Takes a character's velocity as its momentum, before its script can erase that.
+    fn resume_swing(&mut self, id: BodyId) {
+        if self.state.tension != 0.0 && self.pulls() && self.host.is_airborne(id) {
+            let (position, velocity) =
+                (self.host.snapshot(id).pose.origin.as_dvec3(), self.host.character_velocity(id));
+            let body = &mut self.world.bodies[id];
+            body.conduct.get_or_insert_default().resume(position, velocity);
+            body.last.is_resumed = true;
+        }
     }
 
     /// Forgets how the rope and its bodies were moving, after a teleport.
@@ -110,7 +124,10 @@ impl RopeMut<'_> {
         self.forget_bends();
         for tie in self.world.ropes[self.id].path.ties_mut() {
             tie.last_position = None;
-            tie.body.inspect(|&body| self.world.bodies[body].last.memory = Default::default());
+            if let Some(body) = tie.body.map(|body| &mut self.world.bodies[body]) {
+                body.last.memory = Default::default();
+                body.conduct.iter_mut().for_each(|conduct| conduct.forget_motion());
+            }
         }
     }
 }

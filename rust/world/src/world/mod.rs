@@ -2,6 +2,7 @@
 
 mod binding;
 mod editing;
+mod guests;
 mod lifetime;
 mod restore;
 mod sessions;
@@ -39,6 +40,8 @@ pub struct World {
     /// Those that left stay until [`Self::prune`].
     pub(crate) active: Vec<RopeId>,
     has_leavers: bool,
+    /// Bodies that take part in the solve with or without a rope.
+    pub(crate) guests: Vec<BodyId>,
     /// Ropes whose nodes came or went.
     exiting: Vec<RopeId>,
     /// How removed ropes ended, until their session has asked.
@@ -89,7 +92,7 @@ impl World {
     }
 
     pub fn is_idle(&self) -> bool {
-        self.active.is_empty() && self.owed.is_empty()
+        self.active.is_empty() && self.guests.is_empty() && self.owed.is_empty()
     }
 
     pub fn body_id(&self, node: NodeId) -> Option<BodyId> {
@@ -133,14 +136,6 @@ impl World {
             carried.map(|index| unit_pull(&points, index) * rope.state.tension).sum::<DVec3>()
         };
         self.ropes_on(object).map(force).sum()
-    }
-
-    /// Whether the object is a character that ropes move in place of its script.
-    pub fn is_carried(&self, object: NodeId) -> bool {
-        let swings = |body: &Body| {
-            body.last.kind == leash_core::body::Kind::Character && body.last.shift != DVec3::ZERO
-        };
-        self.body(object).is_some_and(swings)
     }
 
     /// A number larger than any before it.

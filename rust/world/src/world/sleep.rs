@@ -22,6 +22,13 @@ impl World {
         rope.state.wake();
     }
 
+    /// As [`Self::wake_body`], if it sleeps.
+    pub(crate) fn wake_group_of(&mut self, id: BodyId) {
+        if self.sleeps(self.bodies[id].group) {
+            self.wake_body(id);
+        }
+    }
+
     /// Wakes the ropes that sleep with it, and the body itself if they held it.
     pub(crate) fn wake_body(&mut self, id: BodyId) {
         let body = &mut self.bodies[id];

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use glam::{DMat3, DVec3};
 use leash_core::body::{Contact, Kind, SolverBody};
+use leash_core::character::CharacterState;
 use leash_core::rope::Settings;
 use leash_core::solid::{Obstacle, Surroundings};
 use leash_core::solver::Blocked;
@@ -26,6 +27,7 @@ pub struct Node {
     pub presence: Presence,
     pub asleep: bool,
     pub on_floor: bool,
+    slid: DVec3,
     force: DVec3,
 }
 
@@ -77,6 +79,7 @@ impl Host for Nodes {
         let kind = self[node].kind;
         BodyClass {
             can_move: kind != Kind::Static,
+            is_character: kind == Kind::Character,
             syncs_to_physics: kind == Kind::Kinematic,
             attachable: None,
         }
@@ -95,8 +98,23 @@ impl Host for Nodes {
         let node = self[self.tracked[&body]];
         (to.velocity, to.gravity, to.rigid.asleep) = (node.velocity, DVec3::NEG_Y * G, node.asleep);
         (to.rigid.inverse_mass, to.rigid.inverse_inertia) = (DVec3::splat(to.mass.recip()), DMat3::ZERO);
-        to.character.floor = node.on_floor.then_some(DVec3::Y);
     }
+
+    fn describe_character(&self, body: BodyId, to: &mut SolverBody) -> CharacterState {
+        let node = self[self.tracked[&body]];
+        (to.velocity, to.gravity) = (node.velocity, DVec3::NEG_Y * G);
+        CharacterState {
+            floor: node.on_floor.then_some(DVec3::Y),
+            slid: node.slid,
+            ..CharacterState::default()
+        }
+    }
+
+    fn character_velocity(&self, body: BodyId) -> DVec3 {
+        self[self.tracked[&body]].velocity
+    }
+
+    fn find_riders(&mut self, _: &mut Vec<(NodeId, NodeId)>) {}
 
     fn has_woken(&mut self, body: BodyId) -> bool {
         !self[self.tracked[&body]].asleep
@@ -111,9 +129,15 @@ impl Host for Nodes {
         Some(self[self.tracked[&body]]).filter(|node| node.kind == Kind::Dynamic).map(|node| node.mass)
     }
 
-    fn sweep(&mut self, _: BodyId, from: Pose, motion: DVec3) -> Option<(Blocked, NodeId)> {
+    fn sweep(
+        &mut self,
+        _: BodyId,
+        from: Pose,
+        motion: DVec3,
+        _: Option<NodeId>,
+    ) -> Option<(Blocked, NodeId)> {
         let room = (f64::from(from.origin.y) - self.floor?).max(0.0);
-        let blocked = Blocked { travel: motion * room / -motion.y, normal: DVec3::Y };
+        let blocked = Blocked { travel: motion * room / -motion.y, normal: DVec3::Y, body: None };
         (-motion.y > room + 1e-9).then_some((blocked, NodeId(0)))
     }
 }
@@ -150,6 +174,7 @@ impl Game {
             presence,
             asleep: false,
             on_floor: false,
+            slid: DVec3::ZERO,
             force,
         });
         NodeId(self.nodes.all.len() as u64)
@@ -196,9 +221,14 @@ impl Game {
 
     /// A character's script that keeps its momentum in the air, and walks at `walk` on the floor.
     pub fn run_script(&mut self, character: NodeId, walk: DVec3) {
+        let Node { on_floor, velocity, .. } = self.nodes[character];
+        self.slide(character, if on_floor { walk } else { velocity + DVec3::NEG_Y * G * DT });
+    }
+
+    pub fn slide(&mut self, character: NodeId, velocity: DVec3) {
         let floor = self.nodes.floor.unwrap_or(f64::MIN);
         let node = &mut self.nodes[character];
-        node.velocity = if node.on_floor { walk } else { node.velocity + DVec3::NEG_Y * G * DT };
+        (node.velocity, node.slid) = (velocity, velocity);
         node.position += node.velocity * DT;
         node.on_floor = node.position.y <= floor + 1e-6;
         if node.on_floor {
@@ -210,7 +240,7 @@ impl Game {
         for rope in self.world.take_exiting() {
             self.edit(rope).resolve_exits();
         }
-        self.stepper.start(&mut self.world, DT);
+        self.stepper.start(&mut self.world, &mut self.nodes, DT);
         while self.stepper.solve_next(&mut self.world, &mut self.nodes, &mut self.obstacles) {
             for Output { node, action, outcome, .. } in self.stepper.outputs() {
                 let node = &mut self.nodes[*node];

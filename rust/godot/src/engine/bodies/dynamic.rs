@@ -9,6 +9,7 @@ use leash_core::body::{Contact, DROWSY_SPEED, Outcome, Rigid, SolverBody};
 
 use super::Movable;
 use crate::engine::convert::{matrix_to_core, to_core, to_godot};
+use crate::engine::node_ref::node_id;
 
 /// Enough for a box in a corner.
 const CONTACTS: i32 = 12;
@@ -176,6 +177,7 @@ impl Dynamic {
         let mut other_velocity = to_core(state.get_contact_collider_velocity_at_position(index));
         // The collider's RID is only known to be alive through its node.
         let other = state.get_contact_collider_object(index).and_then(|other| other.try_cast::<Node>().ok());
+        let other_id = other.as_ref().map_or(0, |other| node_id(other).0);
         let friction = other.as_ref().filter(|other| other.is_class("PhysicsBody3D")).map_or(1.0, |_| {
             let rid = state.get_contact_collider(index);
             number(&PhysicsServer3D::singleton().body_get_param(rid, BodyParameter::FRICTION))
@@ -196,6 +198,8 @@ impl Dynamic {
             // A rough material's friction is stored negated, so that it wins the minimum.
             friction: friction.min(self.settings.friction).abs(),
             other_velocity,
+            other_id,
+            other: None,
             other_inverse_mass: loose.map_or(0.0, |other| f64::from(other.get_mass()).recip()),
         }
     }

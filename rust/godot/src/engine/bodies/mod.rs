@@ -1,30 +1,27 @@
 //! Reads and writes the engine's bodies.
 
+pub mod census;
+mod character;
 mod dynamic;
+mod fall_speed;
 mod inertia;
 mod motion_tester;
 mod movable;
+mod riders;
 
+use glam::DVec3;
 use godot::classes::{CharacterBody3D, PhysicsBody3D, PhysicsServer3D, Window};
 use godot::prelude::*;
-use leash_core::body::{Outcome, SolverBody};
+use leash_core::body::Outcome;
 
+pub use character::read_character;
 pub use dynamic::Dynamic;
+pub use fall_speed::FallSpeed;
 pub use motion_tester::MotionTester;
 pub use movable::Movable;
+pub use riders::Riders;
 
 use super::convert::{to_core, to_godot};
-
-pub fn read_character(character: &CharacterBody3D, body: &mut SolverBody) {
-    let up = to_core(character.get_up_direction());
-    let unit = |normal: Vector3| to_core(normal).normalize_or(up);
-    let ceiling = || character.is_on_ceiling().then_some(-up);
-    body.velocity = to_core(character.get_velocity());
-    body.gravity = to_core(character.get_gravity());
-    body.character.up = up;
-    body.character.floor = character.is_on_floor().then(|| unit(character.get_floor_normal()));
-    body.character.wall = character.is_on_wall().then(|| unit(character.get_wall_normal())).or_else(ceiling);
-}
 
 /// With physics on its own thread, what scripts did to bodies waits in a queue that direct states,
 /// rays and sweeps pass by. Asking the server a question empties it.
@@ -41,15 +38,22 @@ pub fn wake(body: &PhysicsBody3D) {
 }
 
 /// Moves a kinematic body or a character. This can run the node's script.
-pub fn shift(mut node: Gd<Node3D>, outcome: &Outcome) {
-    if let Ok(mut character) = node.clone().try_cast::<CharacterBody3D>() {
-        let velocity = to_core(character.get_velocity()) + outcome.velocity_change;
-        character.set_velocity(to_godot(velocity));
-    }
+pub fn shift(node: Gd<Node3D>, outcome: &Outcome) {
     let position = to_core(node.get_global_position()) + outcome.shift;
+    if let Some(mut character) =
+        place(node, position).and_then(|node| node.try_cast::<CharacterBody3D>().ok())
+    {
+        character::finish_move(&mut character, outcome);
+    }
+}
+
+/// This can run the node's script. Returns the node if it is still in the tree after that.
+pub fn place(mut node: Gd<Node3D>, position: DVec3) -> Option<Gd<Node3D>> {
+    let is_there = |node: &Gd<Node3D>| node.is_instance_valid() && node.is_inside_tree();
     node.set_global_position(to_godot(position));
     // The engine has already sent this tick's transforms to the physics server.
-    if node.is_instance_valid() && node.is_inside_tree() {
+    if is_there(&node) {
         node.force_update_transform();
     }
+    Some(node).filter(is_there)
 }

@@ -11,6 +11,7 @@ use crate::engine::convert::{to_core, to_godot};
 pub struct MotionTester {
     parameters: Gd<PhysicsTestMotionParameters3D>,
     result: Gd<PhysicsTestMotionResult3D>,
+    ignored: Option<NodeId>,
 }
 
 impl Default for MotionTester {
@@ -18,20 +19,35 @@ impl Default for MotionTester {
         Self {
             parameters: PhysicsTestMotionParameters3D::new_gd(),
             result: PhysicsTestMotionResult3D::new_gd(),
+            ignored: None,
         }
     }
 }
 
 impl MotionTester {
     /// Where the body would stop, and what would stop it.
-    pub fn sweep(&mut self, body: Rid, from: Transform3D, motion: DVec3) -> Option<(Blocked, NodeId)> {
-        let Self { parameters, result } = self;
+    pub fn sweep(
+        &mut self,
+        body: Rid,
+        from: Transform3D,
+        motion: DVec3,
+        ignored: Option<NodeId>,
+    ) -> Option<(Blocked, NodeId)> {
+        let Self { parameters, result, .. } = self;
+        if !to_godot(motion).is_finite() || !from.is_finite() {
+            return None;
+        } else if std::mem::replace(&mut self.ignored, ignored) != ignored {
+            parameters.set_exclude_objects(&ignored.into_iter().map(|node| node.0 as i64).collect());
+        }
         parameters.set_from(from);
         parameters.set_motion(to_godot(motion));
         if !PhysicsServer3D::singleton().body_test_motion_ex(body, &*parameters).result(&*result).done() {
             return None;
         }
         let normal = to_core(result.get_collision_normal()).try_normalize()?;
-        Some((Blocked { travel: to_core(result.get_travel()), normal }, NodeId(result.get_collider_id())))
+        Some((
+            Blocked { travel: to_core(result.get_travel()), normal, body: None },
+            NodeId(result.get_collider_id()),
+        ))
     }
 }
