@@ -1,5 +1,5 @@
 extends Node3D
-## Checkpoints, the mode switch and the read-outs. The player's LeashGrapple does the swinging.
+## Checkpoints, the switches and the read-outs. The player's LeashGrapple does the swinging.
 
 const MODE_KEYS: Dictionary[Key, int] = {
 	KEY_1: LeashGrapple.MODE_RATCHETING,
@@ -10,6 +10,12 @@ const MODE_NAMES: Dictionary[int, String] = {
 	LeashGrapple.MODE_RATCHETING: "ratcheting",
 	LeashGrapple.MODE_LOOSE: "loose",
 	LeashGrapple.MODE_RIGID: "rigid",
+}
+## Movement scripts that know nothing of swinging, by what each does to its velocity in the air.
+const CONTROLLERS: Dictionary[String, Script] = {
+	"adds to it": preload("res://addons/leash/examples/rigs/player.gd"),
+	"overwrites it": preload("overwriting_player.gd"),
+	"keeps its own": preload("own_speed_player.gd"),
 }
 ## m. Below this height the player is in the water.
 const SPLASH_HEIGHT := 1.5
@@ -41,16 +47,29 @@ func _physics_process(delta: float) -> void:
 	var speed := _player.velocity.length()
 	_hud.set_line(&"speed", "Speed: %.1f m/s" % speed, speed / FULL_SPEED)
 	_hud.set_line(&"mode", "Tether: %s" % MODE_NAMES[_grapple.mode])
+	_hud.set_line(&"script", "Script and velocity: %s" % CONTROLLERS.find_key(_player.get_script()))
 	_hud.set_line(&"time", "Time: %.1f s" % _time)
 
 
 func _unhandled_key_input(event: InputEvent) -> void:
-	if event.is_pressed():
-		_grapple.mode = MODE_KEYS.get((event as InputEventKey).physical_keycode, _grapple.mode)
+	if not event.is_pressed() or event.is_echo():
+		return
+	var key := (event as InputEventKey).physical_keycode
+	_grapple.mode = MODE_KEYS.get(key, _grapple.mode)
+	if key == KEY_C:
+		_switch_controller()
 
 
 func is_finished() -> bool:
 	return island == %Islands.get_child_count() - 1
+
+
+func _switch_controller() -> void:
+	var scripts := CONTROLLERS.values()
+	var head: Node3D = _player.head
+	_player.set_script(scripts[(scripts.find(_player.get_script()) + 1) % scripts.size()])
+	_player.head = head
+	_player.grapple = _grapple
 
 
 func _note_island() -> void:

@@ -90,7 +90,9 @@ func test_the_stronger_holds_its_ground_and_equals_share_by_mass():
 
 func _walk_off(other, at, label):
 	strip(at)
-	var player = mover("Template", at + STANDING + Vector3.RIGHT * 2.0, {wish = Vector3.RIGHT * 4.0})
+	var player = mover(
+		"Template", at + STANDING + Vector3.RIGHT * 2.0, {wish = Vector3.RIGHT * 4.0}
+	)
 	var held = mover("Template", at + STANDING)
 	LeashAttachable.get_or_add(held).pull_strength = other[0]
 	LeashAttachable.get_or_add(held).mass = other[1]
@@ -216,7 +218,9 @@ func test_response_weight_makes_a_bungee():
 
 
 func _jump_on_a_cord(style, at, label):
-	var cord = {stiffness = 200.0, damping = 0.0, break_force = 0.0, response_b = Leash.RESPONSE_WEIGHT}
+	var cord = {
+		stiffness = 200.0, damping = 0.0, break_force = 0.0, response_b = Leash.RESPONSE_WEIGHT
+	}
 	var jumper = mover(style, at)
 	var leash = rope(anchor(at), jumper, 5.0, cord)
 	# m g (L + x) = k x²/2

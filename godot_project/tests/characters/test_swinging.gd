@@ -45,7 +45,9 @@ func _let_go(style, at, label):
 	within(from.x - player.position.x, sqrt(5.0 * player.gravity) * fall_time, 0.08, label)
 	await seconds(1.0)
 	check(not is_carried(player) and player.stands(), label)
-	below(await peak(0.1, speedometer(player)), 0.02, label)
+	var stop = player.position.x
+	await seconds(0.1)
+	near(player.position.x, stop, 0.002, label)
 
 
 func _released_at_the_bottom(style, at, settings := {}):

@@ -3,15 +3,38 @@ extends DemoTest
 const SwingRun := preload("res://demo/autopilot/swing_run.gd")
 
 
-func test_input_alone_crosses_the_course():
+func test_input_alone_crosses_the_course_with_each_controller():
+	var names := ["adds to it", "overwrites it", "keeps its own"]
+	for presses in names.size():
+		await open(DemoMenu.SCENES["Swing course"])
+		for _press in presses:
+			await pilot.hold(KEY_C)
+		equal(hud.get_line(&"script").get_slice(": ", 1), names[presses])
+		var hooked := []
+		part("Player").grapple.attached.connect(hooked.append)
+		await SwingRun.new(pilot, scene).run()
+		await ticks(5)
+		equal(hooked, Array(part("Hooks").get_children()), names[presses])
+		equal(scene.falls, 0, names[presses])
+		check(scene.is_finished(), "%s ended at %s" % [names[presses], part("Player").position])
+
+
+func test_a_swing_goes_on_through_changes_of_controller():
 	await open(DemoMenu.SCENES["Swing course"])
-	var hooked := []
-	part("Player").grapple.attached.connect(hooked.append)
-	await SwingRun.new(pilot, scene).run()
-	await ticks(5)
-	equal(hooked, Array(part("Hooks").get_children()))
-	equal(scene.falls, 0)
-	check(scene.is_finished(), "ended at %s" % part("Player").position)
+	var player: CharacterBody3D = part("Player")
+	var hook: Node3D = part("Hooks").get_child(0)
+	player.position = hook.position + Vector3(4.33, -2.5, 0)
+	player.grapple.mode = LeashGrapple.MODE_LOOSE
+	player.grapple.attach_to(hook, hook.position)
+	var top := player.position.y
+	for _press in 4:
+		await pilot.wait(0.7)
+		await pilot.hold(KEY_C)
+	var highest := -INF
+	for _tick in 180:
+		await ticks(1)
+		highest = maxf(highest, player.position.y)
+	near(highest, top, 0.3)
 
 
 func test_a_jump_falls_short_and_returns_to_the_island():

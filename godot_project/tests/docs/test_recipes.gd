@@ -57,7 +57,7 @@ func test_the_crane_hoists_turns_and_stalls():
 	near(cargo.position.y, 0.5, 0.05, "21.6 kN is too much")
 
 
-func test_the_adapted_template_swings_to_the_far_side():
+func test_the_template_swings_to_the_far_side():
 	var level = _recipe(SWING)
 	var player = level.get_node("Player")
 	await seconds(1.0)

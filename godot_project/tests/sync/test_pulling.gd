@@ -38,6 +38,27 @@ func test_a_clients_swing_is_the_same_as_offline():
 	below(server.ropes()[0].max_length, 6.5)
 
 
+func test_a_client_whose_script_overwrites_its_velocity_swings_and_is_thrown():
+	host()
+	var client := await join(Vector3(0, 0.9, 0))
+	var player: CharacterBody3D = client.player()
+	var grapple := client.grapple()
+	var seen: Node3D = server.player(client.id)
+	player.set_script(CharacterTest.Movers.Template)
+	player.position = Vector3(6, 8, 0)
+	grapple.attach_to(client.get_node("Hook"), Vector3(0, 12, 0))
+	await until(func(): return player.position.x < 0.0, "it reaches the bottom", 3.0)
+	var speed := sqrt(2.0 * G * (8.0 - player.position.y))
+	within(-player.velocity.x, speed, 0.03)
+	grapple.release()
+	await seconds(0.5)
+	within(-player.velocity.x, speed, 0.03, "it flies on")
+	near(
+		seen.position.x, player.position.x + speed * delay, 0.5, "the server sees it a delay behind"
+	)
+	check(not LeashAttachable.get_or_add(seen).is_carried(), "only its own peer moves it")
+
+
 func test_a_clients_body_hangs_with_its_weight_and_snaps_only_on_the_authoritys_word():
 	host()
 	var client := await join()

@@ -48,6 +48,18 @@ pub struct Reading {
     pub dt: f64,
 }
 
+/// A move that is tried and not made.
+#[derive(Clone, Copy, Debug)]
+pub struct Sweep {
+    pub from: Pose,
+    /// m.
+    pub motion: DVec3,
+    /// What it passes through.
+    pub ignored: Option<NodeId>,
+    /// What it touches at the start stops it too.
+    pub feels_touch: bool,
+}
+
 pub trait Host {
     fn presence(&self, node: NodeId) -> Presence;
 
@@ -104,14 +116,8 @@ pub trait Host {
     /// kg, if forces move it, or would if it were not frozen.
     fn rigid_mass(&self, body: BodyId) -> Option<f64>;
 
-    /// Where the body would stop if it were moved from `from` and through `ignored`, and what would stop it.
-    fn sweep(
-        &mut self,
-        body: BodyId,
-        from: Pose,
-        motion: DVec3,
-        ignored: Option<NodeId>,
-    ) -> Option<(Blocked, NodeId)>;
+    /// Where the body would stop, and what would stop it.
+    fn sweep(&mut self, body: BodyId, sweep: Sweep) -> Option<(Blocked, NodeId)>;
 }
 
 /// The obstacles of each physics space.

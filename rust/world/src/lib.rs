@@ -22,7 +22,7 @@ mod world;
 
 pub use body::{Body, BodySettings};
 pub use event::Event;
-pub use host::{BodyClass, BodySnapshot, Host, Presence, Reading, Spaces};
+pub use host::{BodyClass, BodySnapshot, Host, Presence, Reading, Spaces, Sweep};
 pub use ids::{BodyId, NodeId, RopeId, SessionId, SpaceId};
 pub use pose::Pose;
 pub use rope::{Ending, Holder, Rope};

@@ -1,7 +1,5 @@
 extends CharacterBody3D
-## A controller that ropes can swing: it sets its velocity on the floor, and adds to it in the air.
-##
-## Godot's template sets velocity.x and velocity.z in the air too, which erases any swing.
+## Eases to a walk on the floor, steers in the air, and works the grapple's winch.
 
 const Controls := preload("controls.gd")
 const Winch := preload("winch.gd")

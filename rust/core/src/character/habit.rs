@@ -52,6 +52,8 @@ pub(super) struct Habit {
     pub own_fall: bool,
     /// It leaves its level velocity alone unless it is steered.
     pub keeps: bool,
+    /// It has met a floor that does not bear it, so a jump is not believed until it falls again.
+    pub met_false_floor: bool,
     /// Last run's fall, measured from `u` and from the answer before.
     falls: Option<[f64; 2]>,
     /// The last three runs, oldest first.
@@ -94,6 +96,10 @@ impl Habit {
     fn rise(&mut self, rise: f64, run: &Run) -> f64 {
         let [handed, answer, last_answer] = [run.handed, run.answer, run.last_answer].map(|v| v.dot(run.up));
         let falls = [(handed - answer) / run.time, (last_answer - answer) / run.time];
+        self.met_false_floor &= answer > handed.max(0.0);
+        if self.met_false_floor {
+            return rise;
+        }
         let last_falls = self.falls.replace(falls);
         let agrees =
             |index: usize| last_falls.is_some_and(|last| (falls[index] - last[index]).abs() < STEADY);
@@ -101,6 +107,9 @@ impl Habit {
         let steady = [agrees(0) && is_plausible, agrees(1)];
         if steady[0] != steady[1] {
             self.own_fall = steady[1];
+        } else if steady[0] && !run.taut {
+            // With no rope at work, the two agree for a script that builds on what it is handed.
+            self.own_fall |= (falls[0] - falls[1]).abs() * run.time > LEAST_IMPULSE;
         }
         let (fall, is_steady) = (falls[usize::from(self.own_fall)], steady[usize::from(self.own_fall)]);
         let is_clamped = fall < STEADY && answer < (-TERMINAL_SPEED).max(handed - TERMINAL_LEAD);

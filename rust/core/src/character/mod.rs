@@ -113,6 +113,7 @@ impl Character {
         // The floor takes a fall, and a jump starts on it, so those ticks tell nothing.
         if std::mem::replace(&mut conduct.stood, stands) || stands {
             habit.interrupt();
+            habit.met_false_floor = conduct.carried;
             habit.fall = habit.fall.filter(|&fall| fall >= STEADY);
         } else if let Some(time) = step.time {
             let into_wall = state.wall.map_or(DVec3::ZERO, |wall| wall * conduct.handed.dot(wall).min(0.0));

@@ -84,4 +84,9 @@ pub trait Sweeper {
     /// is moved.
     fn sweep(&mut self, body: usize, offset: DVec3, motion: DVec3, ignored: Option<usize>)
     -> Option<Blocked>;
+
+    /// As a sweep from where it is, but what it touches already counts as well.
+    fn probe(&mut self, body: usize, motion: DVec3, ignored: Option<usize>) -> Option<Blocked> {
+        self.sweep(body, DVec3::ZERO, motion, ignored)
+    }
 }

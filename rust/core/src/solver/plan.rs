@@ -169,8 +169,16 @@ impl Group<'_> {
                 self.characters_on(rope)
                     .any(|(_, number)| self.work.stances[number].underfoot.map(|at| at.0) == station.body)
             };
+            let is_only_ridden = || {
+                let mut stances = self.characters_on(rope).map(|(_, number)| &self.work.stances[number]);
+                stances.any(|stance| stance.ground == station.body && stance.pushed.is_none())
+            };
             match station.role {
                 Role::Anchor => continue,
+                Role::Dynamic if self.has_characters && is_only_ridden() => {
+                    self.work.stations[index] = self.station(index, Response::Anchor);
+                    continue;
+                }
                 Role::Dynamic => roles.sprung |= !(self.has_characters && is_underfoot()),
                 Role::Character => {
                     roles.character = true;

@@ -30,12 +30,13 @@ pub struct LeashAttachable {
     #[export(enum = (Auto, Share, Anchor, Weight))]
     #[var(get, set)]
     response: PhantomVar<i64>,
-    /// A character's mass, which ropes feel while it is in the air. Other bodies have their own.
+    /// A character's mass, which ropes feel while it is off its feet. Characters of equal strength share a
+    /// pull by it. Other bodies have their own.
     #[export_group(name = "Character")]
     #[export(range = (0.1, 500.0, 0.1, or_greater, suffix = "kg"))]
     #[var(get, set)]
     mass: PhantomVar<f64>,
-    /// The tension up to which a character on the floor holds its ground.
+    /// The tension up to which a character holds its ground, against a load or another character.
     #[export(range = (0.0, 5000.0, 1.0, or_greater, suffix = "N"))]
     #[var(get, set)]
     pull_strength: PhantomVar<f64>,
@@ -142,7 +143,8 @@ impl LeashAttachable {
     }
 
     /// Whether the object is a character that ropes move in place of its script: from when one pulls
-    /// it off its feet until it lands, even if it has let go since.
+    /// it off its feet until it lands, even if it has let go since. A script that keeps its momentum
+    /// by itself, or one with `carry_momentum` off, is in charge whenever the rope is slack.
     #[func]
     fn is_carried(&self) -> bool {
         self.object().is_some_and(|object| runtime::read(|runtime| runtime.world.is_carried(object)))

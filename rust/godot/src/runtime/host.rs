@@ -10,6 +10,7 @@ use leash_core::solver::Blocked;
 use leash_world::peers::Peer;
 use leash_world::{
     Action, BodyClass, BodyId, BodySettings, BodySnapshot, Host, NodeId, Output, Pose, Presence, Reading,
+    Sweep,
 };
 use slotmap::SecondaryMap;
 
@@ -206,14 +207,8 @@ impl Host for EngineHost {
         self.bodies[body].movable.as_ref()?.rigid_mass()
     }
 
-    fn sweep(
-        &mut self,
-        body: BodyId,
-        from: Pose,
-        motion: DVec3,
-        ignored: Option<NodeId>,
-    ) -> Option<(Blocked, NodeId)> {
+    fn sweep(&mut self, body: BodyId, sweep: Sweep) -> Option<(Blocked, NodeId)> {
         let rid = self.bodies[body].movable.as_ref()?.body().get_rid();
-        self.tester.get_or_insert_default().sweep(rid, from_pose(from), motion, ignored)
+        self.tester.get_or_insert_default().sweep(rid, sweep)
     }
 }

@@ -3,9 +3,10 @@
 use glam::DVec3;
 use leash_core::body::{DROWSY_SPEED, Kind, Memory, Response, SolverBody};
 use leash_core::character::Character;
-use leash_core::solver::{Blocked, Solver, SolverData, SolverStation, Sweeper, TickEvents};
+use leash_core::solver::{Solver, SolverData, SolverStation, TickEvents};
 use slotmap::SlotMap;
 
+use super::sweeper::{BodySweeper, index_among};
 use super::{Action, Output};
 use crate::body::Body;
 use crate::event::Event;
@@ -13,7 +14,6 @@ use crate::host::{BodySnapshot, Host, Presence, Reading};
 use crate::ids::{BodyId, GroupId, NodeId, RopeId};
 use crate::path::{Station, Tie};
 use crate::peers::Owner;
-use crate::pose::Pose;
 use crate::world::World;
 
 /// Scratch space that is kept between ticks.
@@ -253,35 +253,5 @@ impl Batch {
                 world.events.extend(reel_finished.then_some(Event::ReelFinished(id)));
             }
         }
-    }
-}
-
-/// The node's place among a batch's bodies.
-fn index_among(ids: &[BodyId], node: NodeId, world: &World) -> Option<usize> {
-    let id = world.body_id(node)?;
-    Some(world.bodies[id].last.index).filter(|&index| ids.get(index) == Some(&id))
-}
-
-/// Sweeps a batch's bodies from where they were read.
-struct BodySweeper<'a> {
-    ids: &'a [BodyId],
-    world: &'a World,
-    host: &'a mut dyn Host,
-}
-
-impl Sweeper for BodySweeper<'_> {
-    fn sweep(
-        &mut self,
-        body: usize,
-        offset: DVec3,
-        motion: DVec3,
-        ignored: Option<usize>,
-    ) -> Option<Blocked> {
-        // Another peer's ghost has no record.
-        let record = |index: usize| self.ids.get(index).map(|&id| &self.world.bodies[id]);
-        let (pose, ignored) = (record(body)?.last.pose, ignored.and_then(record).map(|other| other.node));
-        let from = Pose { origin: (pose.origin.as_dvec3() + offset).as_vec3(), ..pose };
-        let (blocked, node) = self.host.sweep(self.ids[body], from, motion, ignored)?;
-        Some(Blocked { body: index_among(self.ids, node, self.world), ..blocked })
     }
 }

@@ -9,6 +9,7 @@
 //! ```
 
 mod batch;
+mod sweeper;
 
 use leash_core::body::Outcome;
 

@@ -129,13 +129,7 @@ impl Host for Nodes {
         Some(self[self.tracked[&body]]).filter(|node| node.kind == Kind::Dynamic).map(|node| node.mass)
     }
 
-    fn sweep(
-        &mut self,
-        _: BodyId,
-        from: Pose,
-        motion: DVec3,
-        _: Option<NodeId>,
-    ) -> Option<(Blocked, NodeId)> {
+    fn sweep(&mut self, _: BodyId, Sweep { from, motion, .. }: Sweep) -> Option<(Blocked, NodeId)> {
         let room = (f64::from(from.origin.y) - self.floor?).max(0.0);
         let blocked = Blocked { travel: motion * room / -motion.y, normal: DVec3::Y, body: None };
         (-motion.y > room + 1e-9).then_some((blocked, NodeId(0)))

@@ -52,7 +52,7 @@ impl Group<'_> {
             Some(floor) => Some((-floor, -weight, f64::INFINITY)),
             None => (upright == DVec3::ZERO).then(|| (first.cross(second), -strength, strength)),
         };
-        let (body, ground, wish, held_at) = (character.body, stance.ground, stance.wish, stance.held_at);
+        let (body, ground, wish, held_at) = (character.body, stance.pushed, stance.wish, stance.held_at);
         for (direction, least, most) in
             [(first, -grip, grip), (second, -strength, strength)].into_iter().chain(third)
         {
@@ -122,6 +122,7 @@ impl Group<'_> {
         let stance = &mut self.work.stances[number];
         stance.slide = slip.dot(inward).max(0.0);
         if stance.lifted && stance.ground.take().is_some() {
+            stance.pushed = None;
             let light = stance.light;
             self.weigh(number, light);
         } else if stance.light && slip.length() - slip.dot(way) > MOST_SKID {
@@ -136,7 +137,7 @@ impl Group<'_> {
     /// nobody tows his own raft.
     pub(super) fn pass_on_pull(&mut self, number: usize) {
         let (character, stance) = (&self.data.characters[number], &self.work.stances[number]);
-        let Some(ground) = stance.ground.filter(|_| stance.light && stance.pull != DVec3::ZERO) else {
+        let Some(ground) = stance.pushed.filter(|_| stance.light && stance.pull != DVec3::ZERO) else {
             return;
         };
         let motion = &self.work.motions[character.body];
@@ -149,7 +150,8 @@ impl Group<'_> {
     /// How much faster (m/s) the ground under a rider goes after the solve than before it.
     pub(super) fn ground_gain(&self, number: usize) -> DVec3 {
         let stance = &self.work.stances[number];
-        stance.ground.map_or(DVec3::ZERO, |ground| {
+        let ground = if stance.pull == DVec3::ZERO { stance.ground } else { stance.pushed };
+        ground.map_or(DVec3::ZERO, |ground| {
             let gain = self.work.motions[ground].next - self.work.motions[ground].start;
             gain.linear + gain.angular.cross(stance.held_at - self.data.bodies[ground].position)
         })

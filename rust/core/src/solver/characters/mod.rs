@@ -35,8 +35,10 @@ pub(super) struct Stance {
     pub intent: Intent,
     /// The body of the solve that it stands on, and the gap (m) between them.
     pub underfoot: Option<(usize, f64)>,
-    /// That body, if the character rides it: its feet push on it.
+    /// That body, if the character rides it.
     pub ground: Option<usize>,
+    /// That body, if its feet pass a pull on to it. They take back all of a pull between the two.
+    pub pushed: Option<usize>,
     /// A body that is too light to stand on, and is passed through.
     pub shoved: Option<usize>,
     /// The velocity that it has if no rope pulls.
@@ -81,21 +83,16 @@ impl Stance {
     }
 }
 
-/// Checks each character's floor by a sweep, and finds the body that it stands on.
+/// Finds the body that each character stands on, and the floor of one that the engine does not know.
 pub(super) fn find_floors(data: &mut SolverData, stances: &mut Vec<Stance>, sweeper: &mut dyn Sweeper) {
     stances.clear();
     for Character { body, state, conduct, .. } in &mut data.characters {
         conduct.slides |= state.floor.is_some() || state.slid != DVec3::ZERO;
-        if conduct.carried && conduct.slides {
-            // Its script's move is about to be undone.
-            stances.push(Stance::default());
-            continue;
-        }
         let may_stand = state.floor.is_some() || !(conduct.slides || state.floats);
         let reach = if conduct.slides { FLOOR_REACH } else { TOUCHING_REACH };
-        let below = may_stand.then(|| sweeper.sweep(*body, DVec3::ZERO, -state.up * reach, None)).flatten();
+        let below = may_stand.then(|| sweeper.probe(*body, -state.up * reach, None)).flatten();
         state.floor =
-            below.and_then(|below| state.floor.or(Some(below.normal).filter(|&at| state.is_floor(at))));
+            state.floor.or(below.map(|below| below.normal).filter(|&normal| state.is_floor(normal)));
         let underfoot =
             below.filter(|_| state.floor.is_some()).and_then(|at| Some((at.body?, -at.travel.dot(state.up))));
         data.couplings.extend(underfoot.map(|(ground, _)| [*body, ground]));
@@ -135,8 +132,9 @@ impl Group<'_> {
         let body = self.data.characters[number].body;
         let intent = self.data.characters[number].read_intent(&self.data.bodies[body], self.dt);
         let underfoot = self.work.stances[number].underfoot.map(|(ground, _)| ground);
-        let mut ground = underfoot.filter(|&ground| self.is_ridden(ground, number));
-        let shoved = ground.take_if(|&mut ground| !self.bears(ground, number));
+        let shoved = underfoot.filter(|&ground| !self.bears(ground, number));
+        let ground = underfoot.filter(|&ground| shoved.is_none() && self.is_ridden(ground, number));
+        let pushed = ground.filter(|&ground| self.is_tied_beyond(body, ground));
 
         let Character { settings, state, conduct, .. } = &mut self.data.characters[number];
         conduct.carried |= shoved.is_some();
@@ -152,6 +150,7 @@ impl Group<'_> {
             intent,
             underfoot: stance.underfoot,
             ground,
+            pushed,
             shoved,
             wish: wish * state.free_axes,
             floor,
@@ -182,6 +181,14 @@ impl Group<'_> {
             && !self.data.characters[number].conduct.carried
     }
 
+    /// Whether a rope joins the rider to anything but its ground.
+    fn is_tied_beyond(&self, rider: usize, ground: usize) -> bool {
+        let ropes =
+            self.ropes.iter().map(|&rope| &self.data.stations[self.data.ropes[rope].stations.clone()]);
+        let own = ropes.filter(|stations| stations.iter().any(|station| station.body == Some(rider)));
+        own.flatten().any(|station| station.body != Some(rider) && station.body != Some(ground))
+    }
+
     /// A lighter body that only the character's own ropes hold up is no floor, and no wall.
     fn bears(&mut self, other: usize, number: usize) -> bool {
         let Character { body, state, .. } = self.data.characters[number];
@@ -194,7 +201,7 @@ impl Group<'_> {
         !is_only_held
             || self.data.bodies[other].kind != Kind::Dynamic
             || self.data.bodies[other].mass >= self.data.bodies[body].mass
-            || self.sweeper.sweep(other, DVec3::ZERO, -state.up * TOUCHING_REACH, Some(body)).is_some()
+            || self.sweeper.probe(other, -state.up * TOUCHING_REACH, Some(body)).is_some()
     }
 
     /// Sets the character's mass, and the free velocity that goes with it.

@@ -18,6 +18,7 @@ impl Group<'_> {
     /// Leaves each character's move in its outcome, and as its velocity in the motions.
     pub(in crate::solver) fn move_characters(&mut self) {
         self.for_characters(|group, number| {
+            let up = group.data.characters[number].state.up;
             let (Character { body, conduct, .. }, stance) =
                 (group.data.characters[number], &group.work.stances[number]);
             let solved = group.work.motions[body].next.linear;
@@ -31,6 +32,10 @@ impl Group<'_> {
                 group.leave_to_script(number);
             }
             let (stance, conduct) = (&group.work.stances[number], &mut group.data.characters[number].conduct);
+            if stance.floor.is_some() && !conduct.carried {
+                // A step, or the engine's push out of a body, is no momentum.
+                conduct.velocity += (stance.intent.answer - conduct.velocity).project_onto_normalized(up);
+            }
             let is_sliding = conduct.velocity.dot(conduct.velocity - stance.wish) > 1e-3;
             conduct.skids = stance.footed && !stance.light && is_pulled && is_sliding;
             let mut pressed = stance.pressed().filter(|_| stance.pull != DVec3::ZERO);
@@ -97,7 +102,8 @@ impl Group<'_> {
         }
 
         let character = &mut self.data.characters[number];
-        let is_handed_back = !is_pulled && (!settings.carry_momentum || character.flies_true());
+        let is_handed_back =
+            !is_pulled && stance.shoved.is_none() && (!settings.carry_momentum || character.flies_true());
         let is_off_its_feet = lifted || !(stance.floor.is_some() || stance.light);
         let conduct = &mut character.conduct;
         conduct.carried = conduct.climb.is_some() || is_off_its_feet && !lands && !is_handed_back;

@@ -17,6 +17,8 @@ use crate::engine::validate::describe;
 
 /// How many objects are searched: the body, the nodes under it, and the objects that their scripts hold.
 const MOST_OBJECTS: usize = 256;
+/// A jump or a change of state can spoil one.
+const MOST_SEARCHES: u32 = 4;
 /// m/s. The search starts when the script falls this much faster than its body, and a variable that has
 /// not been found is told of at the second.
 const TELLING_LEAD: f64 = 1.0;
@@ -26,6 +28,7 @@ const HARMFUL_LEAD: f64 = 60.0;
 pub struct FallSpeed {
     variables: Vec<Variable>,
     progress: Progress,
+    searches: u32,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -59,11 +62,15 @@ impl FallSpeed {
             Progress::Unsearched if outcome.has_own_fall && lead > TELLING_LEAD => {
                 self.variables = script_variables(character.clone().upcast());
                 self.variables.retain(matches);
-                self.progress = Progress::Suspected(rise);
+                (self.progress, self.searches) = (Progress::Suspected(rise), self.searches + 1);
             }
             Progress::Suspected(before) if (rise - before).abs() > 1e-3 * rise.abs() => {
                 self.variables.retain(matches);
-                self.progress = if self.variables.is_empty() { Progress::Missing } else { Progress::Found };
+                self.progress = match (self.variables.is_empty(), self.searches) {
+                    (false, _) => Progress::Found,
+                    (true, ..MOST_SEARCHES) => Progress::Unsearched,
+                    (true, _) => Progress::Missing,
+                };
             }
             Progress::Missing
                 if outcome.has_own_fall && lead > HARMFUL_LEAD && Os::singleton().is_debug_build() =>

@@ -1,12 +1,11 @@
 //! Sweeps bodies through the world for the solver.
 
-use glam::DVec3;
 use godot::classes::{PhysicsServer3D, PhysicsTestMotionParameters3D, PhysicsTestMotionResult3D};
 use godot::prelude::*;
 use leash_core::solver::Blocked;
-use leash_world::NodeId;
+use leash_world::{NodeId, Sweep};
 
-use crate::engine::convert::{to_core, to_godot};
+use crate::engine::convert::{from_pose, to_core, to_godot};
 
 pub struct MotionTester {
     parameters: Gd<PhysicsTestMotionParameters3D>,
@@ -29,16 +28,17 @@ impl MotionTester {
     pub fn sweep(
         &mut self,
         body: Rid,
-        from: Transform3D,
-        motion: DVec3,
-        ignored: Option<NodeId>,
+        Sweep { from, motion, ignored, feels_touch }: Sweep,
     ) -> Option<(Blocked, NodeId)> {
+        let from = from_pose(from);
         let Self { parameters, result, .. } = self;
         if !to_godot(motion).is_finite() || !from.is_finite() {
             return None;
         } else if std::mem::replace(&mut self.ignored, ignored) != ignored {
             parameters.set_exclude_objects(&ignored.into_iter().map(|node| node.0 as i64).collect());
         }
+        parameters.set_recovery_as_collision_enabled(feels_touch);
+        parameters.set_collide_separation_ray_enabled(feels_touch);
         parameters.set_from(from);
         parameters.set_motion(to_godot(motion));
         if !PhysicsServer3D::singleton().body_test_motion_ex(body, &*parameters).result(&*result).done() {

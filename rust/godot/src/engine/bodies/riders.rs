@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use godot::classes::{CharacterBody3D, RigidBody3D};
 use godot::prelude::*;
-use leash_world::NodeId;
+use leash_world::{NodeId, Sweep};
 
 use super::census;
 use super::motion_tester::MotionTester;
-use crate::engine::convert::to_core;
+use crate::engine::convert::{to_core, to_pose};
 use crate::engine::node_ref::{NodeRef, alive};
 
 /// m below a character.
@@ -45,8 +45,12 @@ impl Riders {
                 || turn.is_multiple_of(RESTING_TICKS)
                 || character.get_platform_velocity() != Vector3::ZERO
             {
-                let down = to_core(character.get_up_direction()) * -REACH;
-                let below = tester.sweep(character.get_rid(), character.get_global_transform(), down, None);
+                let (from, motion) = (
+                    to_pose(character.get_global_transform()),
+                    to_core(character.get_up_direction()) * -REACH,
+                );
+                let below = tester
+                    .sweep(character.get_rid(), Sweep { from, motion, ignored: None, feels_touch: true });
                 let ground =
                     below.map(|(_, ground)| ground).filter(|&ground| alive::<RigidBody3D>(ground).is_some());
                 riders.extend(ground.map(|ground| (id, ground)));
