@@ -6,14 +6,10 @@ use parry3d::math::Vector;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use parry3d::transformation::try_convex_hull;
 
+use super::triangle::weld;
 use super::{Bounds, Edge, Proximity, Triangle};
 
-/// Corners are matched on a grid this fine (m), since exporters round them apart.
-const WELD: f64 = 1e-5;
-/// Twice the area (m²) under which a triangle has no normal to trust.
-const SLIVER: f64 = 1e-12;
-
-/// Triangles, with their edges and planes worked out on first use.
+/// The triangles of a convex shape, with their edges and planes worked out on first use.
 #[derive(Debug)]
 pub(super) struct Mesh {
     triangles: Indexed<Triangle>,
@@ -24,9 +20,7 @@ pub(super) struct Mesh {
 
 impl Mesh {
     pub fn new(triangles: impl Iterator<Item = Triangle>) -> Self {
-        let has_area =
-            |triangle: &Triangle| (SLIVER..f64::INFINITY).contains(&triangle.scaled_normal().length());
-        let triangles: Vec<_> = triangles.filter(has_area).collect();
+        let triangles: Vec<_> = triangles.filter(Triangle::has_area).collect();
         Self {
             bounds: Bounds::of(triangles.iter().flat_map(|triangle| triangle.0)),
             triangles: Indexed::new(triangles, Triangle::bounds),
@@ -70,7 +64,7 @@ impl Mesh {
         self.edges.get_or_init(|| Indexed::new(self.find_edges(), Edge::bounds))
     }
 
-    /// For a convex mesh: the face whose plane the point is farthest in front of.
+    /// The face whose plane the point is farthest in front of.
     pub fn outermost_plane(&self, point: DVec3) -> Option<Proximity> {
         self.planes
             .get_or_init(|| self.find_planes())
@@ -91,11 +85,10 @@ impl Mesh {
     }
 
     fn find_edges(&self) -> Vec<Edge> {
-        let cell = |corner: DVec3| (corner / WELD).round().as_i64vec3().to_array();
         let mut sides = Vec::with_capacity(3 * self.triangles.items.len());
         for &Triangle([a, b, c]) in &self.triangles.items {
             for [start, end, tip] in [[a, b, c], [b, c, a], [c, a, b]] {
-                let (from, to) = (cell(start), cell(end));
+                let (from, to) = (weld(start), weld(end));
                 sides.push(((from.min(to), from.max(to)), [start, end, tip]));
             }
         }

@@ -7,8 +7,10 @@ mod mesh;
 mod obstacle;
 mod primitive;
 mod triangle;
+mod trimesh;
 
 use std::cell::OnceCell;
+use std::ops::ControlFlow;
 
 use glam::DVec3;
 
@@ -19,6 +21,8 @@ use mesh::Mesh;
 pub use obstacle::{Obstacle, ObstacleId, Surroundings};
 use primitive::Primitive;
 use triangle::Triangle;
+pub use trimesh::Corners;
+use trimesh::Trimesh;
 
 /// Where a point is, seen from the nearest surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,7 +43,7 @@ enum Geometry {
     Primitive(Primitive, OnceCell<Mesh>),
     Hull(Mesh),
     Trimesh {
-        mesh: Mesh,
+        mesh: Trimesh,
         two_sided: bool,
     },
     HeightMap(HeightMap),
@@ -77,9 +81,13 @@ impl Solid {
 
     /// Three corners a triangle, clockwise from the front. `None` when no triangle has an area.
     pub fn trimesh(corners: &[DVec3], two_sided: bool) -> Option<Self> {
-        let triangles = corners.chunks_exact(3).map(|c| Triangle([c[0], c[2], c[1]]));
-        let mesh = Mesh::new(triangles);
-        (!mesh.is_empty()).then_some(Self(Geometry::Trimesh { mesh, two_sided }))
+        let corners: Vec<_> = corners.iter().map(|corner| corner.as_vec3().to_array()).collect();
+        Self::shared_trimesh(Box::new(corners), two_sided)
+    }
+
+    /// As [`Self::trimesh`], without a copy.
+    pub fn shared_trimesh(corners: Corners, two_sided: bool) -> Option<Self> {
+        Trimesh::new(corners).map(|mesh| Self(Geometry::Trimesh { mesh, two_sided }))
     }
 
     /// Rows of `width` heights, one unit apart and centred on the origin. NaN makes a hole.
@@ -106,7 +114,8 @@ impl Solid {
     fn bounds(&self) -> Bounds {
         match &self.0 {
             Geometry::Primitive(primitive, _) => primitive.bounds(),
-            Geometry::Hull(mesh) | Geometry::Trimesh { mesh, .. } => mesh.bounds(),
+            Geometry::Hull(mesh) => mesh.bounds(),
+            Geometry::Trimesh { mesh, .. } => mesh.bounds(),
             Geometry::HeightMap(map) => map.bounds(),
             Geometry::HalfSpace { .. } => Bounds::EVERYWHERE,
         }
@@ -115,8 +124,8 @@ impl Solid {
     fn facets(&self) -> Option<&Mesh> {
         match &self.0 {
             Geometry::Primitive(primitive, mesh) => Some(mesh.get_or_init(|| primitive.facets())),
-            Geometry::Hull(mesh) | Geometry::Trimesh { mesh, .. } => Some(mesh),
-            Geometry::HeightMap(_) | Geometry::HalfSpace { .. } => None,
+            Geometry::Hull(mesh) => Some(mesh),
+            Geometry::Trimesh { .. } | Geometry::HeightMap(_) | Geometry::HalfSpace { .. } => None,
         }
     }
 
@@ -143,8 +152,8 @@ impl Solid {
 
     fn facet_proximity(&self, point: DVec3, reach: f64) -> Option<Proximity> {
         match self.facets() {
-            Some(mesh) if self.is_convex() => mesh.outermost_plane(point),
-            _ => self.proximity(point, reach),
+            Some(mesh) => mesh.outermost_plane(point),
+            None => self.proximity(point, reach),
         }
     }
 
@@ -155,18 +164,25 @@ impl Solid {
     }
 
     fn triangles_in(&self, region: &Bounds, visit: impl FnMut(&Triangle)) {
-        if let Geometry::HeightMap(map) = &self.0 {
-            map.triangles_in(region, visit);
-        } else if let Some(mesh) = self.facets() {
-            mesh.triangles_in(region, visit);
+        match (&self.0, self.facets()) {
+            (Geometry::HeightMap(map), _) => map.triangles_in(region, visit),
+            (Geometry::Trimesh { mesh, .. }, _) => mesh.triangles_in(region, visit),
+            (_, Some(mesh)) => mesh.triangles_in(region, visit),
+            (_, None) => {}
         }
     }
 
-    fn edges_in(&self, region: &Bounds, visit: impl FnMut(&Edge)) {
-        if let Geometry::HeightMap(map) = &self.0 {
-            map.edges_in(region, visit);
-        } else if let Some(mesh) = self.facets() {
-            mesh.edges_in(region, visit);
+    fn edges_in(&self, region: &Bounds, mut visit: impl FnMut(&Edge)) {
+        match (&self.0, self.facets()) {
+            (Geometry::HeightMap(map), _) => map.edges_in(region, visit),
+            (Geometry::Trimesh { mesh, .. }, _) => {
+                _ = mesh.edges_in(region, |edge| {
+                    visit(edge);
+                    ControlFlow::Continue(())
+                });
+            }
+            (_, Some(mesh)) => mesh.edges_in(region, visit),
+            (_, None) => {}
         }
     }
 
@@ -174,6 +190,7 @@ impl Solid {
     fn has_edge_in(&self, region: &Bounds) -> bool {
         match &self.0 {
             Geometry::HeightMap(map) => map.bounds().overlaps(region),
+            Geometry::Trimesh { mesh, .. } => mesh.edges_in(region, |_| ControlFlow::Break(())).is_break(),
             _ => self.facets().is_some_and(|mesh| mesh.has_edge_in(region)),
         }
     }

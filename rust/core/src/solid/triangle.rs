@@ -4,6 +4,15 @@ use super::{Bounds, Proximity};
 
 /// Distances closer than this (m) are one: the triangles meet at the nearest point.
 const SAME_DISTANCE: f64 = 1e-9;
+/// Corners are matched on a grid this fine (m), since exporters round them apart.
+pub(super) const WELD: f64 = 1e-5;
+/// Twice the area (m²) under which a triangle has no normal to trust.
+const SLIVER: f64 = 1e-12;
+
+/// The same for corners that are one.
+pub(super) fn weld(corner: DVec3) -> [i64; 3] {
+    (corner / WELD).round().as_i64vec3().to_array()
+}
 
 /// Anticlockwise from the front.
 #[derive(Clone, Copy, Debug)]
@@ -14,6 +23,20 @@ impl Triangle {
     pub fn scaled_normal(&self) -> DVec3 {
         let [a, b, c] = self.0;
         (b - a).cross(c - a)
+    }
+
+    pub fn has_area(&self) -> bool {
+        (SLIVER..f64::INFINITY).contains(&self.scaled_normal().length())
+    }
+
+    /// The third corner, if these [welded](weld) ones are the other two.
+    pub fn tip_over(&self, [start, end]: [[i64; 3]; 2]) -> Option<DVec3> {
+        let welded = self.0.map(weld);
+        let is_tip = |tip: &usize| {
+            let side = [welded[(tip + 1) % 3], welded[(tip + 2) % 3]];
+            side == [start, end] || side == [end, start]
+        };
+        (0..3).find(is_tip).map(|tip| self.0[tip])
     }
 
     pub fn bounds(&self) -> Bounds {
