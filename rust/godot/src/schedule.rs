@@ -11,13 +11,14 @@ use leash_world::{Action, NodeId, Output};
 
 use crate::editor::debug_view;
 use crate::engine::node_ref::alive;
-use crate::engine::{bodies, tree};
+use crate::engine::{bodies, claims, tree};
 use crate::net;
 use crate::nodes::tools;
 use crate::runtime::attachables::sync_override;
-use crate::runtime::{self, Runtime, clock, renderer, ropes, signals, statistics};
+use crate::runtime::{self, Runtime, caches, clock, renderer, ropes, signals, statistics};
 
 pub fn tick() {
+    let _hold = claims::begin_work();
     clock::begin_tick();
     statistics::add_monitors();
     ropes::resolve_exits();
@@ -33,13 +34,14 @@ pub fn tick() {
         renderer::simulate(dt);
         restore_bodies(dt);
     }
-    forget_empty_spaces();
+    caches::tidy();
     each_tool(net::send);
     signals::flush();
     clock::end_tick();
 }
 
 pub fn frame() {
+    let _hold = claims::begin_work();
     clock::keep_running();
     ropes::resolve_exits();
     follow_frame();
@@ -120,13 +122,4 @@ fn restore_bodies(dt: f64) {
     let restores = runtime::with(|runtime| runtime.world.take_restores(dt));
     restores.keep_awake.into_iter().filter_map(alive::<PhysicsBody3D>).for_each(|body| bodies::wake(&body));
     restores.sync_again.into_iter().for_each(sync_override::end);
-}
-
-/// With no ropes this may be the last tick, even in a pause.
-fn forget_empty_spaces() {
-    runtime::with(|runtime| {
-        if runtime.world.active_count() == 0 {
-            runtime.spaces = Default::default();
-        }
-    });
 }

@@ -17,6 +17,7 @@ mod pose;
 mod release;
 mod rope;
 mod route;
+pub mod signal_order;
 mod step;
 mod world;
 

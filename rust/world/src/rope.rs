@@ -121,6 +121,11 @@ impl Rope {
         self.in_tree
     }
 
+    /// Whether it has ever involved its nodes.
+    pub fn is_bound(&self) -> bool {
+        self.serial != 0
+    }
+
     pub fn is_looped(&self) -> bool {
         self.status == Status::Looped
     }

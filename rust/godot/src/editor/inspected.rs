@@ -1,5 +1,6 @@
 //! What the editor shows of a node.
 
+use godot::init::is_main_thread;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
@@ -19,7 +20,9 @@ pub trait Inspected: Inherits<Node> + WithBaseField {
     }
 
     fn hide_if_idle(&self, property: &mut PropertyInfo) {
-        if Self::IDLE_RULES.iter().any(|(name, is_idle)| property.property_name == *name && is_idle(self)) {
+        let hides = |(name, is_idle): &IdleRule<Self>| property.property_name == *name && is_idle(self);
+        // The rules read other nodes, and a worker that copies this one has no inspector.
+        if is_main_thread() && Self::IDLE_RULES.iter().any(hides) {
             property.usage = PropertyUsageFlags::NO_EDITOR;
         }
     }

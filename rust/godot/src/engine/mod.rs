@@ -1,12 +1,16 @@
 //! Calls to Godot that know nothing of ropes.
 
 pub mod bodies;
+pub mod claims;
 pub mod connect;
 pub mod convert;
+pub mod departures;
 pub mod directory;
+mod naming;
 pub mod node_array;
 pub mod node_ref;
 pub mod obstacles;
 pub mod parenting;
+pub mod threads;
 pub mod tree;
 pub mod validate;

@@ -2,7 +2,9 @@
 
 use godot::builtin::AnyArray;
 use godot::prelude::*;
+use leash_world::NodeId;
 
+use super::claims;
 use super::node_ref::is_freed;
 
 pub struct NodeArray {
@@ -34,8 +36,10 @@ impl NodeArray {
         std::mem::replace(&mut self.seen, hash) != hash
     }
 
-    /// Those that are neither null nor freed.
-    pub fn nodes(&self) -> Vec<Gd<Node3D>> {
-        self.array.clone().upcast_any_array().iter_shared().filter_map(|node| node.try_to().ok()).collect()
+    /// Of those that are neither null nor freed. It touches no node.
+    pub fn ids(&self) -> Vec<NodeId> {
+        let entries = self.array.clone().upcast_any_array();
+        let ids = entries.iter_shared().filter_map(|node| node.object_id_unchecked());
+        ids.map(|id| NodeId(id.to_i64() as u64)).filter(|&node| claims::exists(node)).collect()
     }
 }

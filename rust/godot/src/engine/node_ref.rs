@@ -5,6 +5,8 @@ use godot::obj::Inherits;
 use godot::prelude::*;
 use leash_world::NodeId;
 
+use super::claims;
+
 #[derive(Debug)]
 pub struct NodeRef<T: GodotClass = Node3D> {
     node: Option<Gd<T>>,
@@ -20,7 +22,7 @@ impl<T: GodotClass> Default for NodeRef<T> {
 impl<T: GodotClass> Clone for NodeRef<T> {
     fn clone(&self) -> Self {
         // Cloning a freed node panics.
-        Self { node: self.node.as_ref().filter(|node| node.is_instance_valid()).cloned(), id: self.id }
+        Self { node: self.node.as_ref().filter(|node| is_usable(node)).cloned(), id: self.id }
     }
 }
 
@@ -37,7 +39,7 @@ impl<T: Inherits<Node>> NodeRef<T> {
 
     /// The node, unless it is unset or freed.
     pub fn get(&self) -> Option<&Gd<T>> {
-        self.node.as_ref().filter(|node| node.is_instance_valid())
+        self.node.as_ref().filter(|node| is_usable(node))
     }
 
     pub fn cloned(&self) -> Option<Gd<T>> {
@@ -71,8 +73,15 @@ pub fn node_id<T: GodotClass>(node: &Gd<T>) -> NodeId {
     NodeId(node.instance_id_unchecked().to_i64() as u64)
 }
 
-/// None once it has been freed, or if it is of another class.
+fn is_usable<T: GodotClass>(node: &Gd<T>) -> bool {
+    !claims::is_off_limits(node_id(node)) && node.is_instance_valid()
+}
+
+/// None once it has been freed, while another thread has [claimed](claims) it, or if it is of another class.
 pub fn alive<T: GodotClass>(node: NodeId) -> Option<Gd<T>> {
+    if claims::is_off_limits(node) {
+        return None;
+    }
     Gd::try_from_instance_id(InstanceId::try_from_i64(node.0 as i64)?).ok()
 }
 

@@ -6,7 +6,8 @@ use glam::DVec3;
 use godot::classes::{Engine, ProjectSettings, SceneTree, Viewport};
 use godot::prelude::*;
 
-use super::connect::callable_for_any_thread;
+use super::claims;
+use super::connect::{callable_for_any_thread, connect};
 use super::convert::to_core;
 
 pub fn in_editor() -> bool {
@@ -17,15 +18,30 @@ pub fn scene_tree() -> Option<Gd<SceneTree>> {
     Engine::singleton().get_main_loop()?.try_cast().ok()
 }
 
-/// The game is over, and its nodes are being freed.
+/// The game is over and its nodes are being freed, or it has yet to start.
 pub fn is_quitting() -> bool {
     scene_tree().and_then(|tree| tree.get_root()).is_none_or(|root| !root.is_inside_tree())
 }
 
-/// Runs `action` when the engine next empties its queue of deferred calls.
+fn as_own_work(action: impl Fn() + Send + Sync + 'static) -> Callable {
+    callable_for_any_thread("leash_deferred", move || {
+        let _hold = claims::begin_work();
+        action();
+    })
+}
+
+/// Runs `action` when the engine next empties its queue of deferred calls, if the tree is running.
 pub fn defer(action: impl Fn() + Send + Sync + 'static) {
     if !is_quitting() {
-        callable_for_any_thread("leash_deferred", action).call_deferred(&[]);
+        as_own_work(action).call_deferred(&[]);
+    }
+}
+
+/// Runs `action` in a later frame, whatever the pause and the time scale. For the main thread.
+pub fn after(seconds: f64, action: impl Fn() + Send + Sync + 'static) {
+    let Some(mut tree) = scene_tree().filter(|_| !is_quitting()) else { return };
+    if let Some(mut timer) = tree.create_timer_ex(seconds).ignore_time_scale(true).done() {
+        connect(&mut timer, "timeout", &as_own_work(action), None);
     }
 }
 

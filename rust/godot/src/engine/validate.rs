@@ -7,18 +7,7 @@ use godot::obj::Inherits;
 use godot::prelude::*;
 use leash_core::limits::{Numbered, Range};
 
-/// The object's class, with its place in the tree or on disk.
-pub fn describe<T: Inherits<Object>>(object: &Gd<T>) -> String {
-    let object = object.clone().upcast::<Object>();
-    let place = match (object.clone().try_cast::<Node>(), object.clone().try_cast::<Resource>()) {
-        (Ok(node), _) if node.is_inside_tree() => node.get_path().to_string(),
-        (Ok(node), _) => node.get_name().to_string(),
-        (_, Ok(resource)) => resource.get_path().to_string(),
-        _ => String::new(),
-    };
-    let class = object.get_class();
-    if place.is_empty() { class.to_string() } else { format!("{class} '{place}'") }
-}
+pub use super::naming::describe;
 
 /// `allowed` completes the sentence "It must be ...".
 pub fn refuse<T: Inherits<Object>>(object: &Gd<T>, property: &str, value: impl Display, allowed: &str) {
@@ -142,7 +131,10 @@ macro_rules! accessors {
                 #[func]
                 pub fn $setter(&mut self, value: $type) {
                     let name = &stringify!($setter)["set_".len()..];
-                    if let Some($value) = $crate::engine::validate::check(&self.to_gd(), name, value, $rule) {
+                    let node = self.to_gd();
+                    if $crate::engine::threads::may_change(&node, stringify!($setter))
+                        && let Some($value) = $crate::engine::validate::check(&node, name, value, $rule)
+                    {
                         let $writer = self;
                         $write;
                     }

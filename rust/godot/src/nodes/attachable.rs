@@ -9,8 +9,10 @@ use leash_world::{BodySettings, NodeId, RopeMut};
 
 use super::leash::Leash;
 use crate::editor::{self, Inspected};
+use crate::engine::claims;
 use crate::engine::convert::to_godot;
 use crate::engine::node_ref::{alive, node_id, object_of};
+use crate::engine::threads::{may_act, may_change, may_look};
 use crate::engine::validate::{Anything, NotNull, accessors, check, constant, describe};
 use crate::runtime::attachables::{self, sync_override};
 use crate::runtime::{self, ropes, signals};
@@ -74,7 +76,10 @@ impl INode for LeashAttachable {
         match what {
             NodeNotification::PARENTED => attachables::arrive(self.id),
             NodeNotification::ENTER_TREE => editor::watch(&self.to_gd()),
-            NodeNotification::UNPARENTED | NodeNotification::PREDELETE => attachables::withdraw(self.id),
+            NodeNotification::UNPARENTED => attachables::withdraw(self.id),
+            NodeNotification::PREDELETE if claims::claim_before_free(&self.to_gd().upcast()) => {
+                attachables::withdraw(self.id)
+            }
             _ => {}
         }
     }
@@ -121,6 +126,9 @@ impl LeashAttachable {
             godot_error!("LeashAttachable.get_or_add: node must be a node, not null.");
         }
         let object = object_of(&node?);
+        if object.is_inside_tree() && !may_act(&object, "LeashAttachable.get_or_add") {
+            return None;
+        }
         let attachable = attachables::get_or_make(&object);
         // This can run scripts that listen for new children, and they may free it.
         attachables::install(&object);
@@ -133,7 +141,9 @@ impl LeashAttachable {
         if node.is_none() {
             godot_error!("LeashAttachable.find_on: node must be a node, not null.");
         }
-        alive(attachables::find(&object_of(&node?))?)
+        let object =
+            Some(object_of(&node?)).filter(|object| may_change(object, "LeashAttachable.find_on"))?;
+        alive(attachables::find(&object)?)
     }
 
     /// Whether any leash holds the object.
@@ -162,6 +172,9 @@ impl LeashAttachable {
     /// The sum of all ropes' forces on the object, in newtons and world space.
     #[func]
     fn get_net_force(&self) -> Vector3 {
+        if !may_look(&self.to_gd(), "get_net_force") {
+            return Vector3::ZERO;
+        }
         let Some(object) = self.object() else { return Vector3::ZERO };
         to_godot(runtime::read(|runtime| runtime.world.force_on(object, &runtime.host)))
     }
@@ -169,13 +182,13 @@ impl LeashAttachable {
     /// Lists a leash here without changing its ends. It is disposed when this object goes.
     #[func(gd_self)]
     fn add_leash(this: Gd<Self>, leash: Option<Gd<Leash>>) {
-        Self::relist(&this, leash, |rope, object| rope.list_on(object));
+        Self::relist(&this, "add_leash", leash, |rope, object| rope.list_on(object));
     }
 
     /// Takes a leash off this list without changing its ends.
     #[func(gd_self)]
     fn remove_leash(this: Gd<Self>, leash: Option<Gd<Leash>>) {
-        Self::relist(&this, leash, |rope, object| rope.unlist_from(object));
+        Self::relist(&this, "remove_leash", leash, |rope, object| rope.unlist_from(object));
     }
 }
 
@@ -192,7 +205,15 @@ impl LeashAttachable {
         attachables::object(self.id).as_ref().map(node_id)
     }
 
-    fn relist(this: &Gd<Self>, leash: Option<Gd<Leash>>, change: impl FnOnce(&mut RopeMut, NodeId)) {
+    fn relist(
+        this: &Gd<Self>,
+        method: &str,
+        leash: Option<Gd<Leash>>,
+        change: impl FnOnce(&mut RopeMut, NodeId),
+    ) {
+        if !may_act(this, method) {
+            return;
+        }
         let Some(leash) = check(this, "leash", leash, NotNull) else { return };
         let Some(object) = this.bind().object() else {
             return godot_error!(

@@ -27,7 +27,11 @@ pub(super) fn announce(event: Event) {
             emit(rope, "wrapped", &[spatial(collider), vector(position)])
         }
         Event::Unwrapped { rope, collider } => emit(rope, "unwrapped", &[spatial(collider)]),
-        Event::Disposed(rope, reason) => signals::queue_action(move || announce_disposal(rope, reason)),
+        Event::Disposed(rope, reason) => {
+            if let Some(leash) = super::view(rope, |rope| rope.node) {
+                signals::queue_action(leash, move || announce_disposal(rope, reason));
+            }
+        }
         Event::Released { tool, reason } => {
             if alive::<Node>(tool).is_some_and(|tool| tool.is_class("LeashGrapple")) {
                 signals::queue(tool, "released", &[reason.number().to_variant()]);

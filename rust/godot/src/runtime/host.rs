@@ -20,6 +20,7 @@ use crate::engine::connect::{callable_for_any_thread, connect};
 use crate::engine::convert::{from_pose, to_core, to_pose};
 use crate::engine::node_ref::{NodeRef, alive, body_of, is_under, node_id};
 use crate::engine::parenting::fetch_stranded;
+use crate::engine::{claims, departures};
 
 /// Disposal starts with the first. The second also reaches a rope that a handler of the first ties.
 const EXIT_SIGNALS: [&str; 2] = ["tree_exiting", "tree_exited"];
@@ -95,6 +96,7 @@ impl EngineHost {
 impl Host for EngineHost {
     fn presence(&self, node: NodeId) -> Presence {
         match alive::<Node>(node) {
+            None if claims::is_off_limits(node) && claims::exists(node) => Presence::OutsideTree,
             None => Presence::Freed,
             Some(node) if node.is_inside_tree() => Presence::InTree,
             Some(_) => Presence::OutsideTree,
@@ -125,7 +127,8 @@ impl Host for EngineHost {
         let Some(mut node) = alive::<Node>(id) else { return BodyClass::default() };
         let on_exit = callable_for_any_thread("leash_node_left", move || {
             super::with(|runtime| runtime.world.note_exit(id, &mut runtime.host));
-            alive::<Node>(id).iter().filter(|node| !node.is_inside_tree()).for_each(fetch_stranded);
+            let outside = alive::<Node>(id).filter(|node| !node.is_inside_tree());
+            outside.iter().inspect(|node| departures::follow(node)).for_each(fetch_stranded);
         });
         EXIT_SIGNALS.into_iter().for_each(|signal| connect(&mut node, signal, &on_exit, None));
         let movable = Movable::of(&node);

@@ -5,6 +5,7 @@
 //! signal all can run one, which may call anything. Collect such work, return, and then do it.
 
 pub mod attachables;
+pub mod caches;
 pub mod clock;
 mod events;
 mod host;
@@ -15,9 +16,10 @@ pub mod signals;
 pub mod statistics;
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{LazyLock, OnceLock};
 
+use godot::init::is_main_thread;
 use godot::prelude::*;
 use leash_world::{NodeId, RopeId, RopeMut, RopeView, SessionId, World};
 use parking_lot::ReentrantMutex;
@@ -27,7 +29,7 @@ use crate::draw::RopeDrawing;
 use crate::engine::node_array::NodeArray;
 use crate::engine::node_ref::alive;
 use crate::engine::obstacles::EngineSpaces;
-use crate::engine::tree;
+use crate::engine::{claims, tree};
 pub use host::EngineHost;
 
 /// What the runtime needs from the modules above it.
@@ -48,6 +50,8 @@ pub struct Runtime {
     pub tools: Vec<NodeId>,
     /// Leashes that a load made while their parent was getting its children ready, each with that parent.
     pub arrivals: BTreeMap<NodeId, NodeId>,
+    /// Leashes that a worker freed, and that wait for the main thread to send `disposed`.
+    pub survivors: BTreeSet<NodeId>,
     pub statistics: statistics::Statistics,
     /// Only of those ropes whose guides have been set or asked for.
     guides: BTreeMap<RopeId, NodeArray>,
@@ -55,6 +59,7 @@ pub struct Runtime {
     sync_overrides: attachables::sync_override::Overrides,
     signals: signals::Queue,
     clock: clock::Clock,
+    is_sweep_due: bool,
     renderer: Option<renderer::Renderer>,
 }
 
@@ -84,7 +89,9 @@ pub fn shut_down() {
     statistics::remove_monitors();
     // One that was made while the game quit never got to its object.
     let awaited = with(|runtime| std::mem::take(&mut runtime.host.awaited_attachables));
-    awaited.into_values().filter_map(alive::<Node>).for_each(Gd::free);
+    let survivors = with(|runtime| std::mem::take(&mut runtime.survivors));
+    survivors.iter().copied().for_each(claims::release);
+    awaited.into_values().chain(survivors).filter_map(alive::<Node>).for_each(Gd::free);
     drop(with(|runtime| {
         let world = std::mem::take(&mut runtime.world);
         std::mem::replace(runtime, Runtime { world, ..Runtime::default() })
@@ -97,10 +104,14 @@ fn hooks() -> &'static Hooks {
 
 /// Changes the runtime, and then queues the signals of whatever the world has to tell.
 pub fn with<R>(action: impl FnOnce(&mut Runtime) -> R) -> R {
+    let _hold = is_main_thread().then(claims::hold);
     let shared = SHARED.lock();
     let result = action(&mut shared.runtime.borrow_mut());
     let has_events = shared.runtime.borrow().world.has_events();
-    if has_events && !shared.is_announcing.replace(true) {
+    if has_events && !is_main_thread() {
+        // Events lead to nodes in the tree.
+        signals::flush_later();
+    } else if has_events && !shared.is_announcing.replace(true) {
         let next_event = || shared.runtime.borrow_mut().world.next_event();
         std::iter::from_fn(next_event).for_each(events::announce);
         shared.is_announcing.set(false);
@@ -108,7 +119,13 @@ pub fn with<R>(action: impl FnOnce(&mut Runtime) -> R) -> R {
     result
 }
 
+/// As [`with`], for a change that leaves the world alone.
+fn with_quietly<R>(action: impl FnOnce(&mut Runtime) -> R) -> R {
+    action(&mut SHARED.lock().runtime.borrow_mut())
+}
+
 pub fn read<R>(action: impl FnOnce(&Runtime) -> R) -> R {
+    let _hold = is_main_thread().then(claims::hold);
     action(&SHARED.lock().runtime.borrow())
 }
 

@@ -1,6 +1,7 @@
 //! The changes to a rope that involve the engine as well as the world.
 
 use godot::builtin::AnyArray;
+use godot::init::is_main_thread;
 use godot::prelude::*;
 use leash_core::rope::Reason;
 use leash_world::{NodeId, RopeId, RopeMut};
@@ -9,7 +10,8 @@ use super::{Runtime, attachables, read, view, with};
 use crate::draw::RopeDrawing;
 use crate::draw::style::LeashStyle;
 use crate::engine::node_array::NodeArray;
-use crate::engine::node_ref::{alive, is_under, node_id};
+use crate::engine::node_ref::{alive, is_under};
+use crate::engine::{claims, departures};
 
 pub fn add(leash: NodeId) -> RopeId {
     with(|runtime| {
@@ -57,7 +59,10 @@ pub fn rebind(rope: RopeId, change: impl FnOnce(&mut RopeMut)) {
 pub fn rebind_quietly(rope: RopeId, change: impl FnOnce(&mut RopeMut)) {
     with_fresh_guides(rope, |rope| {
         change(rope);
-        rope.rebind();
+        // A worker may not touch ends that are in the tree. Entering it rebinds the rope.
+        if is_main_thread() || rope.is_in_tree() {
+            rope.rebind();
+        }
     });
 }
 
@@ -75,6 +80,11 @@ pub fn exit_tree(rope: RopeId) {
         // It was fading, and outside the tree it would never finish.
         node_of::<Node>(rope).into_iter().for_each(|mut leash| leash.queue_free());
     }
+    match view(rope, |rope| (rope.node, rope.is_disposed())) {
+        Some((leash, true)) => departures::leave_behind(leash),
+        Some((leash, false)) => departures::follow_when_out(leash),
+        None => {}
+    }
     super::edit(rope, |rope| rope.exit_tree());
 }
 
@@ -83,10 +93,14 @@ pub fn resolve_exits() {
     with(|runtime| runtime.world.take_exiting()).into_iter().for_each(resolve);
 }
 
-/// Follows the guide arrays that scripts have changed in place.
+/// Follows the guide arrays that scripts have changed in place. One outside the tree may be a worker's.
 pub fn follow_guides() {
-    let changed: Vec<_> = with(|runtime| {
-        runtime.guides.iter_mut().filter_map(|(&rope, array)| array.take_change().then_some(rope)).collect()
+    let changed: Vec<_> = with(|Runtime { world, guides, .. }| {
+        let in_tree = |rope| world.rope(rope).is_some_and(|rope| rope.is_in_tree());
+        guides
+            .iter_mut()
+            .filter_map(|(&rope, array)| (in_tree(rope) && array.take_change()).then_some(rope))
+            .collect()
     });
     changed.into_iter().for_each(resolve);
 }
@@ -103,6 +117,16 @@ pub fn follow_guides_in_editor() {
 }
 
 fn resolve(rope: RopeId) {
+    // One that a worker is freeing must not be disposed for the ends that go with it.
+    let is_with_worker = |runtime: &Runtime| {
+        let taken = |leash| {
+            claims::is_off_limits(leash) || !claims::exists(leash) || runtime.survivors.contains(&leash)
+        };
+        runtime.world.rope(rope).is_some_and(|rope| taken(rope.node))
+    };
+    if read(is_with_worker) {
+        return;
+    }
     with_fresh_guides(rope, |rope| if rope.world.is_editor { rope.rebind() } else { rope.resolve_exits() });
     install_attachables(rope, |_| true);
 }
@@ -112,7 +136,7 @@ pub fn with_fresh_guides(rope: RopeId, action: impl FnOnce(&mut RopeMut)) {
     with(|runtime| {
         let guides = runtime.guides.get_mut(&rope).map(|array| {
             array.take_change();
-            array.nodes().iter().map(node_id).collect()
+            array.ids()
         });
         if let Some(mut rope) = runtime.edit(rope) {
             guides.into_iter().for_each(|guides| rope.path.set_guides(guides));
@@ -126,7 +150,8 @@ fn install_attachables(rope: RopeId, may: impl Fn(&Gd<Node>) -> bool) {
     let waits = |runtime: &Runtime, node: &NodeId| runtime.host.awaited_attachables.contains_key(node);
     let nodes: Vec<_> =
         read(|runtime| runtime.world.nodes_of(rope).filter(|node| waits(runtime, node)).collect());
-    nodes.into_iter().filter_map(alive).filter(may).for_each(|object| attachables::install(&object));
+    let nodes = nodes.into_iter().filter(|_| is_main_thread());
+    nodes.filter_map(alive).filter(may).for_each(|object| attachables::install(&object));
 }
 
 /// The array that scripts see.
@@ -141,7 +166,8 @@ pub fn set_guides(rope: RopeId, guides: impl IntoIterator<Item = Option<Gd<Node3
 
 /// Those that are neither null nor freed.
 pub fn guides(rope: RopeId) -> Vec<Gd<Node3D>> {
-    read(|runtime| runtime.guides.get(&rope).map(NodeArray::nodes).unwrap_or_default())
+    let ids = read(|runtime| runtime.guides.get(&rope).map(NodeArray::ids).unwrap_or_default());
+    ids.into_iter().filter_map(alive).collect()
 }
 
 /// Swaps the ends, and leaves the path as it is. [`rebind`] must follow.

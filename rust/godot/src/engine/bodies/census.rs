@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 
 use crate::engine::connect::{callable_for_any_thread, connect};
 use crate::engine::node_ref::node_id;
-use crate::engine::tree;
+use crate::engine::{departures, tree};
 
 static IS_WATCHING: AtomicBool = AtomicBool::new(false);
 /// Characters that have entered the tree since they were last taken.
@@ -45,6 +45,7 @@ pub fn start() {
 
 fn note(node: &Gd<Node>) {
     if node.clone().try_cast::<CharacterBody3D>().is_ok() {
+        departures::follow_when_out(node_id(node));
         let mut characters = CHARACTERS.lock();
         if characters.insert(node_id(node)) && characters.len().is_multiple_of(SWEEP_EVERY) {
             characters.retain(|id| InstanceId::from_i64(id.0 as i64).lookup_validity());

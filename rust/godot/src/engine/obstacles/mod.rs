@@ -5,7 +5,9 @@ mod probe;
 mod shape_data;
 mod solids;
 
+use std::cell::RefCell;
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use godot::classes::{Engine, PhysicsDirectSpaceState3D, PhysicsServer3D};
 use godot::prelude::*;
@@ -19,28 +21,47 @@ use solids::Solids;
 /// Ticks for which the caches of a space that no rope looks into are kept.
 const KEPT_TICKS: u32 = 600;
 
-/// The obstacles of every physics space that has ropes in it, each with its idle ticks.
 #[derive(Default)]
-pub struct EngineSpaces(Vec<(SpaceObstacles, u32)>);
+pub struct EngineSpaces {
+    /// Every physics space that has ropes in it, each with its idle ticks.
+    spaces: Vec<(SpaceObstacles, u32)>,
+    solids: Rc<RefCell<Solids>>,
+}
 
 impl Spaces for EngineSpaces {
     fn surroundings(&mut self, space: SpaceId) -> &mut dyn Surroundings {
         let space = Rid::new(space.0);
-        let index = self.0.iter().position(|(known, _)| known.space == space).unwrap_or_else(|| {
-            self.0.push((SpaceObstacles::new(space), 0));
-            self.0.len() - 1
+        let index = self.spaces.iter().position(|(known, _)| known.space == space).unwrap_or_else(|| {
+            self.spaces.push((SpaceObstacles::new(space, Rc::clone(&self.solids)), 0));
+            self.spaces.len() - 1
         });
-        self.0[index].1 = 0;
-        &mut self.0[index].0
+        self.spaces[index].1 = 0;
+        &mut self.spaces[index].0
     }
 }
 
 impl EngineSpaces {
     pub fn end_tick(&mut self) {
-        self.0.retain_mut(|(_, idle)| {
+        self.spaces.retain_mut(|(_, idle)| {
             *idle += 1;
             *idle < KEPT_TICKS
         });
+    }
+
+    /// For when there are no ropes.
+    pub fn rest(&mut self) {
+        if !std::mem::take(&mut self.spaces).is_empty() {
+            self.sweep();
+        }
+    }
+
+    /// Keeps only the solids that are in use, and big ones whose shapes are still there.
+    pub fn sweep(&mut self) {
+        self.solids.borrow_mut().sweep(self.spaces.is_empty());
+    }
+
+    pub fn has_big_solids(&self) -> bool {
+        self.solids.borrow().has_big()
     }
 }
 
@@ -51,7 +72,7 @@ struct SpaceObstacles {
     state: Option<Gd<PhysicsDirectSpaceState3D>>,
     tick: u64,
     probe: Probe,
-    solids: Solids,
+    solids: Rc<RefCell<Solids>>,
     /// The bodies read in this tick, and their shapes by index.
     bodies: HashMap<Rid, Option<PlacedBody>>,
     placed: HashMap<(Rid, i32), Option<Obstacle>>,
@@ -59,13 +80,13 @@ struct SpaceObstacles {
 }
 
 impl SpaceObstacles {
-    fn new(space: Rid) -> Self {
+    fn new(space: Rid, solids: Rc<RefCell<Solids>>) -> Self {
         Self {
             space,
             state: None,
             tick: u64::MAX,
             probe: Probe::new(),
-            solids: Solids::default(),
+            solids,
             bodies: HashMap::new(),
             placed: HashMap::new(),
             hits: Vec::new(),
@@ -83,7 +104,7 @@ impl SpaceObstacles {
             self.state = server.space_get_direct_state(self.space);
             self.bodies.clear();
             self.placed.clear();
-            self.solids.start_tick(tick);
+            self.solids.borrow_mut().start_tick(tick);
         }
     }
 }
@@ -99,7 +120,7 @@ impl Surroundings for SpaceObstacles {
         for hit in self.hits.iter().filter(|hit| !excluded.contains(&hit.collider)) {
             let obstacle = self.placed.entry((hit.body, hit.shape)).or_insert_with(|| {
                 let body = self.bodies.entry(hit.body).or_insert_with(|| PlacedBody::read(hit));
-                body.as_ref()?.place(hit, &mut self.solids)
+                body.as_ref()?.place(hit, &mut self.solids.borrow_mut(), self.probe.is_jolt(state))
             });
             found.extend(obstacle.iter().filter(|o| o.bounds().overlaps(region)).cloned());
         }

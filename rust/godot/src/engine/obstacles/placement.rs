@@ -9,14 +9,16 @@ use godot::prelude::*;
 use leash_core::solid::{Obstacle, ObstacleId};
 
 use super::probe::ShapeHit;
-use super::solids::Solids;
+use super::solids::{Solids, Source};
 use crate::engine::convert::to_core;
+use crate::engine::node_ref::NodeRef;
 
 /// What all the shapes of one body share, for one tick.
 pub(super) struct PlacedBody {
     transform: DAffine3,
     /// CSG, GridMap and bodies made on the server have none.
     node: Option<Gd<CollisionObject3D>>,
+    collider: NodeRef,
 }
 
 impl PlacedBody {
@@ -29,18 +31,18 @@ impl PlacedBody {
         // is asked, unless the body was made on the server and only carries its name.
         let leads =
             |named: &Gd<Node3D>| node.is_some() || named.is_class("CSGShape3D") || named.is_class("GridMap");
-        let transform = match named.filter(leads) {
+        let transform = match named.clone().filter(leads) {
             Some(named) => named.is_inside_tree().then(|| named.get_global_transform())?,
             None if hit.is_soft() => return None,
             None => {
                 PhysicsServer3D::singleton().body_get_state(hit.body, BodyState::TRANSFORM).try_to().ok()?
             }
         };
-        Some(Self { transform: to_affine(transform), node })
+        Some(Self { transform: to_affine(transform), node, collider: named.into() })
     }
 
     /// `None` for a shape that is disabled, or that nothing can rest on.
-    pub fn place(&self, hit: &ShapeHit, solids: &mut Solids) -> Option<Obstacle> {
+    pub fn place(&self, hit: &ShapeHit, solids: &mut Solids, is_jolt: bool) -> Option<Obstacle> {
         let owner = match &self.node {
             Some(node) => Some(ShapeOwner::find(node.clone(), hit.shape)?),
             None => None,
@@ -57,7 +59,11 @@ impl PlacedBody {
             None => in_body.origin.to_array().map(f32::to_bits).hash(&mut name),
         }
         let id = ObstacleId { collider: hit.collider, shape: name.finish() };
-        let solid = solids.get(shape, || owner?.resource(shape))?;
+        let solid = solids.get(shape, || Source {
+            resource: owner.and_then(|owner| owner.resource(shape)),
+            collider: self.collider.cloned(),
+            is_jolt,
+        })?;
         Obstacle::new(id, solid, self.transform * to_affine(in_body))
     }
 }

@@ -57,9 +57,7 @@ impl Size {
 pub(super) struct Probe {
     query: Gd<PhysicsShapeQueryParameters3D>,
     shapes: HashMap<Size, Gd<Shape3D>>,
-    /// Godot Physics ignores a one-sided triangle that would push the query out backwards, so a box
-    /// can miss a whole mesh in the middle of it. A sphere sees all that face its centre.
-    round: Option<bool>,
+    is_jolt: Option<bool>,
     /// The result's keys, made once: `rid`, `shape` and `collider_id`.
     keys: [Variant; 3],
 }
@@ -69,9 +67,13 @@ impl Probe {
         Self {
             query: PhysicsShapeQueryParameters3D::new_gd(),
             shapes: HashMap::new(),
-            round: None,
+            is_jolt: None,
             keys: ["rid", "shape", "collider_id"].map(|key| key.to_variant()),
         }
+    }
+
+    pub fn is_jolt(&mut self, space: &Gd<PhysicsDirectSpaceState3D>) -> bool {
+        *self.is_jolt.get_or_insert_with(|| space.get_class().begins_with("Jolt"))
     }
 
     /// Lists every shape that overlaps the region, and perhaps others of the same bodies.
@@ -86,7 +88,9 @@ impl Probe {
         if mask == 0 || !to_godot(region.centre()).is_finite() {
             return;
         }
-        let round = *self.round.get_or_insert_with(|| !space.get_class().begins_with("Jolt"));
+        // Godot Physics ignores a one-sided triangle that would push the query out backwards, so a box
+        // can miss a whole mesh in the middle of it. A sphere sees all that face its centre.
+        let round = !self.is_jolt(space);
         self.aim(region, mask, round);
         // Jolt answers with every triangle of a mesh, so a longer page may never be enough.
         // The bodies on a full page are taken whole, and left out of the next.

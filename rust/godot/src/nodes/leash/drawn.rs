@@ -8,6 +8,7 @@ use leash_world::path::A;
 use super::*;
 use crate::draw;
 use crate::engine::convert::{to_core, to_godot};
+use crate::engine::threads::{may_act, may_look};
 use crate::engine::validate::{Finite, check, refuse};
 use crate::runtime::renderer;
 
@@ -17,6 +18,9 @@ impl Leash {
     /// sees the rope. After a snap it holds one half, then the other.
     #[func]
     fn get_rope_points(&self) -> PackedVector3Array {
+        if !may_look(&self.to_gd(), "get_rope_points") {
+            return PackedVector3Array::new();
+        }
         self.line().points.into_iter().map(to_godot).collect()
     }
 
@@ -24,6 +28,9 @@ impl Leash {
     /// to up as it can be. The ratio is held within 0 and 1.
     #[func]
     fn sample_transform(&self, ratio: f64) -> Transform3D {
+        if !may_look(&self.to_gd(), "sample_transform") {
+            return Transform3D::IDENTITY;
+        }
         if ratio.is_nan() {
             refuse(&self.to_gd(), "ratio", ratio, "a number from 0 to 1");
             return Transform3D::IDENTITY;
@@ -35,6 +42,9 @@ impl Leash {
     /// The ratio at which `sample_transform()` comes nearest to a point in world space.
     #[func]
     fn get_closest_ratio(&self, world_point: Vector3) -> f64 {
+        if !may_look(&self.to_gd(), "get_closest_ratio") {
+            return 0.0;
+        }
         let point = check(&self.to_gd(), "world_point", world_point, Finite);
         point.map_or(0.0, |point| self.line().closest_ratio(to_core(point)))
     }
@@ -43,6 +53,9 @@ impl Leash {
     /// of every frame in which the rope moves, whether or not a camera sees it.
     #[func]
     fn get_mesh(&self) -> Gd<ImmediateMesh> {
+        if !may_act(&self.to_gd(), "get_mesh") {
+            return ImmediateMesh::new_gd();
+        }
         ropes::with_drawing(self.rope, |drawing| drawing.lend_mesh()).unwrap_or_else(ImmediateMesh::new_gd)
     }
 

@@ -10,6 +10,7 @@ use leash_world::path::{A, B};
 use super::*;
 use crate::engine::convert::{to_godot, to_pose, to_single};
 use crate::engine::node_ref::object_of;
+use crate::engine::threads::{may_act, may_change, may_look};
 use crate::engine::validate::{Finite, InTree, NotNull, check};
 use crate::runtime::statistics;
 
@@ -32,12 +33,18 @@ impl Leash {
     /// Ties the first end to `target`, at a point in world space.
     #[func(gd_self)]
     fn configure_endpoint_a_on_object(this: Gd<Self>, target: Option<Gd<Node3D>>, world_point: Vector3) {
+        if !may_act(&this, "configure_endpoint_a_on_object") {
+            return;
+        }
         Self::tie_end(&this, A, target, world_point);
     }
 
     /// Ties the second end to `target`, at a point in world space.
     #[func(gd_self)]
     fn configure_endpoint_b_on_object(this: Gd<Self>, target: Option<Gd<Node3D>>, world_point: Vector3) {
+        if !may_act(&this, "configure_endpoint_b_on_object") {
+            return;
+        }
         Self::tie_end(&this, B, target, world_point);
     }
 
@@ -49,6 +56,9 @@ impl Leash {
         muzzle: Option<Gd<Node3D>>,
         player_body: Option<Gd<Node3D>>,
     ) {
+        if !may_change(&this, "configure_endpoint_b_on_player_hand") {
+            return;
+        }
         if let Some(muzzle) = check(&this, "muzzle", muzzle, NotNull) {
             Self::change(&this, |rope| rope.put_in_hand(node_id(&muzzle), player_body.as_ref().map(node_id)));
         }
@@ -57,6 +67,9 @@ impl Leash {
     /// Takes the second end out of the hand and ties it to `target`, at a point in world space.
     #[func(gd_self)]
     fn terminate_hand_end_onto(this: Gd<Self>, target: Option<Gd<Node3D>>, world_point: Vector3) {
+        if !may_act(&this, "terminate_hand_end_onto") {
+            return;
+        }
         Self::tie_end(&this, B, target, world_point);
     }
 
@@ -69,6 +82,9 @@ impl Leash {
     /// Whether an end is on the node's body, or on the node itself when it has none.
     #[func]
     fn references_object(&self, node: Option<Gd<Node>>) -> bool {
+        if !may_look(&self.to_gd(), "references_object") {
+            return false;
+        }
         let node = check(&self.to_gd(), "node", node, NotNull);
         node.is_some_and(|node| self.view(|rope| rope.path.has_end_on(node_id(&object_of(&node)), rope.host)))
     }
@@ -76,12 +92,18 @@ impl Leash {
     /// The first tie point in world space, or the leash's own position while that end is unset.
     #[func]
     fn get_end_a_position(&self) -> Vector3 {
+        if !may_look(&self.to_gd(), "get_end_a_position") {
+            return Vector3::ZERO;
+        }
         self.end_position(A)
     }
 
     /// The second tie point in world space, or the leash's own position while that end is unset.
     #[func]
     fn get_end_b_position(&self) -> Vector3 {
+        if !may_look(&self.to_gd(), "get_end_b_position") {
+            return Vector3::ZERO;
+        }
         self.end_position(B)
     }
 
@@ -100,18 +122,27 @@ impl Leash {
     /// The length of the load's path, in metres.
     #[func]
     fn get_span(&self) -> f64 {
+        if !may_look(&self.to_gd(), "get_span") {
+            return 0.0;
+        }
         path_length(self.view(|rope| rope.path.present_points(rope.host)))
     }
 
     /// The corners of the load's path in world space: end A, the guides and bends, and end B.
     #[func]
     fn get_path_points(&self) -> PackedVector3Array {
+        if !may_look(&self.to_gd(), "get_path_points") {
+            return PackedVector3Array::new();
+        }
         self.view(|rope| rope.path.present_points(rope.host)).into_iter().map(to_godot).collect()
     }
 
     /// Winches `max_length` to `length` metres at `speed` metres a second, easing in and out.
     #[func]
     fn reel_to(&self, length: f64, speed: f64) {
+        if !may_change(&self.to_gd(), "reel_to") {
+            return;
+        }
         let this = self.to_gd();
         let Some(length) = check(&this, "length", length, Range::NonNegative) else { return };
         let Some(speed) = check(&this, "speed", speed, Range::Speed) else { return };
@@ -121,6 +152,9 @@ impl Leash {
     /// Stops the winch where it is.
     #[func]
     fn stop_reel(&self) {
+        if !may_change(&self.to_gd(), "stop_reel") {
+            return;
+        }
         self.edit(|rope| rope.state.winch = None);
     }
 
@@ -133,6 +167,9 @@ impl Leash {
     /// Call after teleporting an end. It forgets motion and bends, so that the jump adds no speed.
     #[func]
     fn reset(&self) {
+        if !may_change(&self.to_gd(), "reset") {
+            return;
+        }
         self.edit(|rope| rope.forget_motion());
         ropes::with_drawing(self.rope, |drawing| drawing.reset());
     }
@@ -140,6 +177,9 @@ impl Leash {
     /// Snaps the rope, as an overload would.
     #[func(gd_self)]
     fn snap(this: Gd<Self>) {
+        if !may_act(&this, "snap") {
+            return;
+        }
         this.bind().edit(|rope| rope.snap(rope.state.tension));
         signals::flush();
     }
@@ -147,6 +187,9 @@ impl Leash {
     /// Removes the leash, with `REASON_DISPOSED`.
     #[func(gd_self)]
     fn dispose(this: Gd<Self>) {
+        if !may_act(&this, "dispose") {
+            return;
+        }
         let rope = this.bind().rope;
         if !ropes::is_only_watched(rope) {
             ropes::dispose(rope, Reason::Disposed);

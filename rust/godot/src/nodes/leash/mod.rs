@@ -2,6 +2,7 @@
 
 mod constants;
 mod drawn;
+mod freeing;
 mod methods;
 mod properties;
 
@@ -285,48 +286,4 @@ impl Leash {
             ropes::rebind_quietly(self.rope, |rope| rope.processing = processing);
         }
     }
-
-    /// Sends `disposed` while the node still exists, without letting a handler free it twice.
-    fn before_free(&mut self) {
-        let id = self.id;
-        if self.dying {
-            // A handler is freeing it again. This cancels both frees, so it is queued instead.
-            self.base_mut().cancel_free();
-            return tree::defer(move || free_if_alive(id));
-        }
-        if self.view(|rope| rope.announced) || tree::in_editor() {
-            return;
-        }
-        ropes::dispose(self.rope, Reason::Disposed);
-        let parent = self.base().get_parent();
-        if tree::is_quitting() {
-            return;
-        } else if parent.is_some() && !self.base().is_inside_tree() {
-            // An ancestor is half freed, and a handler that touched it would crash the game. The
-            // leash outlives it, alone, until the end of the frame.
-            self.base_mut().cancel_free();
-            return tree::defer(move || {
-                signals::flush();
-                free_if_alive(id);
-            });
-        }
-        self.dying = true;
-        let this = self.to_gd();
-        self.reentrantly(|_| {
-            // Out of its parent first, so that a handler may free that.
-            parent.into_iter().for_each(|mut parent| parent.remove_child(&this));
-            signals::flush();
-        });
-        self.dying = false;
-    }
-}
-
-impl Drop for Leash {
-    fn drop(&mut self) {
-        ropes::remove(self.rope);
-    }
-}
-
-fn free_if_alive(leash: NodeId) {
-    alive::<Node>(leash).into_iter().for_each(Gd::free);
 }

@@ -79,9 +79,10 @@ impl Tool {
         for _ in 0..MOST_SKIPS {
             let hit = space.intersect_ray(&query);
             let position = hit.get("position")?.try_to().ok()?;
-            let collider = hit.get("collider")?.try_to::<Gd<Node3D>>().ok()?;
-            if !self.is_players(&collider) && !skip(&collider) {
-                return Some(Hit { target: NodeRef::to(&collider), position });
+            // A body that was made on the server has no node, and is in the way all the same.
+            let collider = hit.get_or_nil("collider").try_to::<Gd<Node3D>>().ok();
+            if !collider.as_ref().is_some_and(|collider| self.is_players(collider) || skip(collider)) {
+                return Some(Hit { target: collider.into(), position });
             }
             skipped.push(hit.get("rid")?.try_to::<Rid>().ok()?);
             query.set_exclude(&skipped);

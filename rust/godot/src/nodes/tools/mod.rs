@@ -219,6 +219,12 @@ macro_rules! tool_accessors {
             #[func(gd_self)]
             fn set_equipped(this: impl super::Unbound<Self>, equipped: bool) {
                 let mut this = this.unbound();
+                // Putting it away disposes what it holds.
+                let drops = !equipped && !this.bind().tool.held().is_empty();
+                let may = if drops { $crate::engine::threads::may_act } else { $crate::engine::threads::may_change };
+                if !may(&this, "set_equipped") {
+                    return;
+                }
                 this.bind_mut().tool.equipped = equipped;
                 let tool = this.bind().tool();
                 tool.buttons.listen(equipped);
@@ -242,6 +248,8 @@ macro_rules! tool_accessors {
                 self.tool.node.id().into_iter().for_each(|tool| $crate::runtime::clock::notify(tool, what));
                 if what == Node3DNotification::POST_ENTER_TREE {
                     $crate::editor::watch(&self.to_gd());
+                } else if what == Node3DNotification::PREDELETE {
+                    $crate::engine::claims::claim_before_free(&self.to_gd().upcast());
                 }
                 if matches!(what, Node3DNotification::POST_ENTER_TREE | Node3DNotification::EXIT_TREE) {
                     self.reentrantly(|tool| tool.on_notification(what));

@@ -2,6 +2,7 @@
 
 pub mod sync_override;
 
+use godot::init::is_main_thread;
 use godot::prelude::*;
 use leash_world::{BodySettings, NodeId};
 
@@ -34,7 +35,10 @@ pub fn get_or_make(object: &Gd<Node>) -> NodeId {
         runtime.host.awaited_attachables.insert(object, attachable);
         runtime.world.attach(object, attachable, BodySettings::default());
     });
-    tree::defer(move || stop_waiting(object, attachable));
+    // A worker's object stays its own until the worker says otherwise.
+    if is_main_thread() {
+        tree::defer(move || stop_waiting(object, attachable));
+    }
     attachable
 }
 
@@ -51,10 +55,8 @@ fn stop_waiting(object: NodeId, attachable: NodeId) {
         let awaited = &mut runtime.host.awaited_attachables;
         awaited.get(&object) == Some(&attachable) && awaited.remove(&object).is_some()
     });
-    let Some(mut child) = alive::<Node>(attachable).filter(|child| waited && child.get_parent().is_none())
-    else {
-        return;
-    };
+    let child = waited.then(|| alive::<Node>(attachable)).flatten();
+    let Some(mut child) = child.filter(|child| child.get_parent().is_none()) else { return };
     match alive::<Node>(object) {
         Some(mut object) => {
             object.add_child(&child);

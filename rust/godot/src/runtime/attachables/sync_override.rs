@@ -70,7 +70,7 @@ pub fn begin(id: NodeId) {
 /// transform from the step, before the game can write another.
 pub fn end(id: NodeId) {
     let Some(mut body) = alive::<AnimatableBody3D>(id).filter(|_| tear_up_note(id)) else { return };
-    body.set_sync_to_physics(true);
+    switch_on(&mut body);
     if body.is_inside_tree() {
         let transform = body.get_global_transform().to_variant();
         PhysicsServer3D::singleton().body_set_state(body.get_rid(), BodyState::TRANSFORM, &transform);
@@ -101,7 +101,7 @@ pub(super) fn save_with_body(attachable: NodeId) {
 pub(super) fn end_held(attachable: NodeId) {
     let is_held = read(|runtime| runtime.sync_overrides.notes.contains_key(&attachable));
     let body = is_held.then(|| with(|runtime| runtime.sync_overrides.forget(attachable))).flatten();
-    body.and_then(alive::<AnimatableBody3D>).into_iter().for_each(|mut body| body.set_sync_to_physics(true));
+    body.and_then(alive::<AnimatableBody3D>).iter_mut().for_each(switch_on);
 }
 
 /// For an attachable whose scene was saved during an override.
@@ -114,9 +114,16 @@ pub fn inherit(attachable: NodeId) {
 
 pub(super) fn end_inherited(attachable: NodeId) {
     let body = super::object(attachable).and_then(|object| object.try_cast::<AnimatableBody3D>().ok());
-    if let Some(mut body) =
-        body.filter(|_| with(|runtime| runtime.sync_overrides.inherited.remove(&attachable)))
-    {
-        body.set_sync_to_physics(true);
+    let is_inherited = |_: &_| with(|runtime| runtime.sync_overrides.inherited.remove(&attachable));
+    body.filter(is_inherited).iter_mut().for_each(switch_on);
+}
+
+/// Outside the tree, the engine would then answer each new transform with an error. It starts to
+/// listen for those by itself when the body enters.
+fn switch_on(body: &mut Gd<AnimatableBody3D>) {
+    let was_listening = body.is_local_transform_notification_enabled();
+    body.set_sync_to_physics(true);
+    if !body.is_inside_tree() {
+        body.set_notify_local_transform(was_listening);
     }
 }

@@ -19,6 +19,7 @@ use super::{Tool, tool_accessors};
 use crate::draw::style::LeashStyle;
 use crate::editor::Inspected;
 use crate::engine::node_ref::NodeRef;
+use crate::engine::threads::may_act;
 use crate::engine::validate::{Anything, Finite, Layers, NotNull, Rule, accessors, check, constant};
 use crate::nodes::leash::{Leash, tie_point};
 use crate::runtime::{ropes, signals};
@@ -197,6 +198,9 @@ impl LeashArtifact {
     /// Clicks on whatever the tool aims at, and returns a `RESULT_`.
     #[func(gd_self, rename = use)]
     fn click(this: Gd<Self>) -> i64 {
+        if !may_act(&this, "use") {
+            return ClickResult::Ignored.number();
+        }
         let hands = Hands::of(&this);
         Self::finish(hands.click(hands.aimed(), false))
     }
@@ -204,18 +208,27 @@ impl LeashArtifact {
     /// Clicks on `target` at a point in world space, and returns a `RESULT_`. For AI, VR and tests.
     #[func(gd_self)]
     fn use_on(this: Gd<Self>, target: Option<Gd<Node3D>>, world_point: Vector3) -> i64 {
+        if !may_act(&this, "use_on") {
+            return ClickResult::Ignored.number();
+        }
         Self::click_on(&this, target, world_point, false)
     }
 
     /// Adds a new leash on `target` to the stack, whatever is in hand, and returns a `RESULT_`.
     #[func(gd_self)]
     fn take_another(this: Gd<Self>, target: Option<Gd<Node3D>>, world_point: Vector3) -> i64 {
+        if !may_act(&this, "take_another") {
+            return ClickResult::Ignored.number();
+        }
         Self::click_on(&this, target, world_point, true)
     }
 
     /// Disposes the newest leash in hand. Returns whether there was one.
     #[func(gd_self, rename = drop)]
     fn drop_newest(this: Gd<Self>) -> bool {
+        if !may_act(&this, "drop") {
+            return false;
+        }
         let newest = this.bind().tool.held().pop().filter(|&held| !ropes::is_only_watched(held));
         newest.inspect(|&newest| ropes::dispose(newest, Reason::Dropped));
         signals::flush();
@@ -226,6 +239,9 @@ impl LeashArtifact {
     /// it could.
     #[func(gd_self)]
     fn untie(this: Gd<Self>, leash: Option<Gd<Leash>>, world_point: Vector3) -> bool {
+        if !may_act(&this, "untie") {
+            return false;
+        }
         let Some(leash) = check(&this, "leash", leash, NotNull) else { return false };
         let Some(point) = check(&this, "world_point", world_point, Finite) else { return false };
         let rope = leash.bind().rope();
@@ -244,9 +260,11 @@ impl LeashArtifact {
     #[func(gd_self)]
     fn preview(this: Gd<Self>) -> VarDictionary {
         let hands = Hands::of(&this);
-        let hit = hands.aimed();
+        let may_look = may_act(&this, "preview");
+        let hit = may_look.then(|| hands.aimed()).flatten();
+        let result = if may_look { hands.result(hit.as_ref(), false) } else { ClickResult::Ignored };
         let mut preview = VarDictionary::new();
-        preview.set("result", hands.result(hit.as_ref(), false).number());
+        preview.set("result", result.number());
         preview.set("target", &hit.as_ref().and_then(|hit| hit.target.cloned()).to_variant());
         preview.set("position", hit.map_or(Vector3::ZERO, |hit| hit.position));
         preview

@@ -18,6 +18,7 @@ use crate::draw::style::LeashStyle;
 use crate::editor::Inspected;
 use crate::engine::convert::to_godot;
 use crate::engine::node_ref::{NodeRef, alive};
+use crate::engine::threads::{may_act, may_look};
 use crate::engine::validate::{Anything, Layers, accessors, constant};
 use crate::nodes::leash::{Leash, tie_point};
 use crate::runtime::{self, ropes, signals};
@@ -197,6 +198,9 @@ impl LeashGrapple {
     /// Hooks whatever the grapple aims at, in place of any present hook. Returns whether it caught.
     #[func(gd_self)]
     fn fire(this: Gd<Self>) -> bool {
+        if !may_act(&this, "fire") {
+            return false;
+        }
         let aimed = Hook::of(&this).aimed();
         aimed.is_some_and(|hit| Self::attach_to(this, hit.target.cloned(), hit.position))
     }
@@ -205,6 +209,9 @@ impl LeashGrapple {
     /// `target_group` is empty.
     #[func(gd_self)]
     fn attach_to(this: Gd<Self>, target: Option<Gd<Node3D>>, world_point: Vector3) -> bool {
+        if !may_act(&this, "attach_to") {
+            return false;
+        }
         let caught = tie_point(&this, target, world_point)
             .is_some_and(|(target, offset)| Hook::of(&this).attach(&target, offset));
         signals::flush();
@@ -214,6 +221,9 @@ impl LeashGrapple {
     /// Lets go. The player keeps its momentum.
     #[func(gd_self)]
     fn release(this: Gd<Self>) {
+        if !may_act(&this, "release") {
+            return;
+        }
         Hook::of(&this).release(Release::Input);
         signals::flush();
     }
@@ -227,7 +237,7 @@ impl LeashGrapple {
     /// Whether the tether is taut and the player is off the floor.
     #[func(gd_self)]
     fn is_swinging(this: Gd<Self>) -> bool {
-        Hook::of(&this).is_swinging()
+        may_look(&this, "is_swinging") && Hook::of(&this).is_swinging()
     }
 
     /// The tether, or null. Use its `reel_to` to climb and descend.
@@ -245,6 +255,9 @@ impl LeashGrapple {
     /// The node that `fire()` would hook, or null.
     #[func(gd_self)]
     fn get_aim_target(this: Gd<Self>) -> Option<Gd<Node3D>> {
+        if !may_act(&this, "get_aim_target") {
+            return None;
+        }
         Hook::of(&this).aimed()?.target.cloned()
     }
 }

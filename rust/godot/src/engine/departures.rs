@@ -1,0 +1,88 @@
+//! Follows the branches that have left the tree, since a worker may free them.
+//!
+//! Godot has no signal for a node that is about to be freed. But freeing a branch starts with taking
+//! a child from its root, whose `child_order_changed` then fires on the thread that does it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use godot::classes::object::ConnectFlags;
+use godot::init::is_main_thread;
+use godot::prelude::*;
+use leash_world::NodeId;
+use parking_lot::Mutex;
+
+use super::claims;
+use super::connect::{callable_for_any_thread, connect};
+use super::node_ref::{alive, lineage, node_id};
+
+/// For the root of each branch, the nodes to claim when another thread changes it.
+static BRANCHES: Mutex<BTreeMap<NodeId, BTreeSet<NodeId>>> = Mutex::new(BTreeMap::new());
+
+/// Lives in a connection of the root's, and so as long as the root.
+struct Branch(NodeId);
+
+impl Branch {
+    fn claim(&self) {
+        let nodes = BRANCHES.lock().get_mut(&self.0).map(std::mem::take).unwrap_or_default();
+        if !nodes.is_empty() {
+            claims::claim(nodes);
+        }
+    }
+}
+
+impl Drop for Branch {
+    fn drop(&mut self) {
+        BRANCHES.lock().remove(&self.0);
+    }
+}
+
+/// Call from the `tree_exited` of a node that Leash may yet look at.
+pub fn follow(node: &Gd<Node>) {
+    let Some(mut root) = lineage(node).last() else { return };
+    let id = node_id(&root);
+    if !BRANCHES.lock().contains_key(&id) {
+        let branch = Branch(id);
+        let on_change = move || {
+            if !is_main_thread() {
+                branch.claim();
+            }
+        };
+        connect(&mut root, "child_order_changed", &callable_for_any_thread("leash_claim", on_change), None);
+    }
+    for member in [root, node.clone()] {
+        let member_id = node_id(&member);
+        if BRANCHES.lock().entry(id).or_default().insert(member_id) {
+            once(member, "tree_entered", move || {
+                BRANCHES.lock().get_mut(&id).map(|nodes| nodes.remove(&member_id));
+                claims::release(member_id);
+            });
+        }
+    }
+}
+
+/// As [`follow`], for a node that is leaving the tree.
+pub fn follow_when_out(node: NodeId) {
+    let Some(leaving) = alive(node) else { return };
+    once(leaving, "tree_exited", move || {
+        alive::<Node>(node).filter(|node| !node.is_inside_tree()).iter().for_each(follow)
+    });
+}
+
+/// For a node that is leaving the tree, and will be freed on the main thread. Takes it out of its
+/// branch as soon as the engine allows, which is before the game can give that to a worker.
+pub fn leave_behind(node: NodeId) {
+    let Some(leaving) = alive(node) else { return };
+    once(leaving, "tree_exited", move || {
+        let Some(root) = alive::<Node>(node).and_then(|node| lineage(&node).skip(1).last()) else { return };
+        once(root, "tree_exited", move || {
+            if let Some(child) = alive::<Node>(node).filter(|child| !child.is_inside_tree()) {
+                child.get_parent().into_iter().for_each(|mut parent| parent.remove_child(&child));
+            }
+        });
+    });
+}
+
+fn once(mut node: Gd<Node>, signal: &str, action: impl Fn() + Send + Sync + 'static) {
+    let callable = callable_for_any_thread("leash_departure", action);
+    connect(&mut node, signal, &callable, Some(ConnectFlags::ONE_SHOT));
+}
