@@ -131,3 +131,71 @@ func test_documents_with_swapped_values_never_upset_the_game():
 			await ticks(2)
 			equal(LeashSave.save_file(self, "user://again.json").error, "")
 	above(loads, 50)
+
+
+func test_a_worker_cannot_save_over_a_good_file():
+	build()
+	LeashSave.save_file(self, "user://auto.json")
+	expect_error("save_file must be called on the main thread")
+	var thread := Thread.new()
+	thread.start(func(): return LeashSave.save_file(self, "user://auto.json"))
+	var result: Dictionary = thread.wait_to_finish()
+	check(not result.ok and "main thread" in result.error, result.error)
+	equal(FileAccess.get_file_as_string("user://auto.json"), good)
+
+
+func test_a_draft_that_cannot_be_written_leaves_the_old_file():
+	build()
+	LeashSave.save_file(self, "user://kept.json")
+	DirAccess.make_dir_absolute("user://kept.json.%d.tmp" % OS.get_process_id())
+	leash.max_length = 9.0
+	check("cannot write the file" in LeashSave.save_file(self, "user://kept.json").error)
+	equal(FileAccess.get_file_as_string("user://kept.json"), good)
+
+
+func test_a_reader_never_sees_half_a_file():
+	build()
+	for _index in 50:
+		rope(leash.node_a, leash.node_b, 1.0)
+	var whole := LeashSave.to_json(self)
+	LeashSave.save_file(self, "user://busy.json")
+	var read := func(_turn): return FileAccess.get_file_as_string("user://busy.json") == whole
+	var reader := Thread.new()
+	reader.start(func(): return range(300).all(read))
+	while reader.is_alive():
+		LeashSave.save_file(self, "user://busy.json")
+	check(reader.wait_to_finish())
+
+
+func test_a_save_loads_from_a_pack():
+	build()
+	LeashSave.save_file(self, "user://loose.json")
+	var packer := PCKPacker.new()
+	packer.pck_start("user://saves.pck")
+	packer.add_file("res://packed_ropes.json", "user://loose.json")
+	packer.flush()
+	var game := ["--headless", "--no-header", "--path", ProjectSettings.globalize_path("res://")]
+	var pack := ProjectSettings.globalize_path("user://saves.pck")
+	var output := []
+	OS.execute(
+		OS.get_executable_path(),
+		game + ["-s", "res://tests/save/from_pack.gd", "--", pack],
+		output,
+		true
+	)
+	equal("".join(output).strip_edges(), "2.5")
+
+
+func test_every_absent_node_is_named_or_counted():
+	build()
+	var document: Dictionary = JSON.parse_string(good)
+	document.leashes[0].merge({parent = "Shed", listed_on = ["Cart"], guides = [{own = "Knot"}]})
+	var warnings := ["guides: Knot", "parent: Shed", "listed_on: Cart"]
+	equal(
+		LeashSave.from_json(self, JSON.stringify(document)).warnings,
+		warnings.map(func(text): return "leashes[0].%s is not there" % text)
+	)
+	document.leashes[0].guides = range(2000).map(func(index): return "Ring%d" % index)
+	var result := LeashSave.from_json(self, JSON.stringify(document))
+	equal([result.leashes.size(), result.warnings.size()], [1, 9])
+	equal(result.warnings[8], "leashes[0]: 1994 more of its nodes cannot be found")

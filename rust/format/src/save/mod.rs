@@ -4,7 +4,6 @@
 //! no field changes its name, meaning or default, and a new field is optional. [`VERSION`] rises
 //! only when an older reader would misread a file.
 
-mod file;
 mod layout;
 mod names;
 mod read;
@@ -12,7 +11,6 @@ mod records;
 mod rope;
 mod values;
 
-pub use file::write_atomically;
 pub use layout::to_json;
 pub use names::{NodeKey, NodeName, RelativePath, ResourceKind, ResourcePath};
 pub use read::{LoadError, check_size, decode, from_json};

@@ -141,6 +141,23 @@ impl Default for NodeKey {
     }
 }
 
+impl NodeKey {
+    /// Whether it has a name such as `@Node3D@12`, which Godot makes up anew in each run.
+    pub fn is_made_up(&self) -> bool {
+        matches!(self, Self::Path(path) | Self::Id(_, path) | Self::Own(path) if path.0.contains('@'))
+    }
+
+    /// The same for all keys that differ only in the numbers of made-up names.
+    pub fn without_numbers(&self) -> Self {
+        let mut key = self.clone();
+        if let Self::Path(path) | Self::Id(_, path) | Self::Own(path) = &mut key {
+            let names = path.0.split('/').map(|name| name.rfind('@').map_or(name, |end| &name[..=end]));
+            path.0 = names.collect::<Vec<_>>().join("/");
+        }
+        key
+    }
+}
+
 impl fmt::Display for NodeKey {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {

@@ -200,6 +200,12 @@ pub struct BendRecord {
     pub collider: Option<NodeKey>,
     /// Local to the collider, or in world space when there is none.
     pub position: Vector,
+    /// The same point local to the root, which holds while the collider is absent or elsewhere.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<Vector>,
+    /// Where a collider with a made-up name stands, local to the root. It is found again by that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Vector>,
 }
 
 /// A simulated rope from one end or guide to the next, in world space.

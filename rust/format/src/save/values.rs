@@ -164,6 +164,7 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Bounded<T> {
             }
             list.push(entry);
         }
+        list.shrink_to_fit();
         Ok(list)
     }
 }

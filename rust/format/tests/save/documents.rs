@@ -1,7 +1,7 @@
 //! Random documents that use every field.
 
 use leash_format::save::*;
-use proptest::array::{uniform3, uniform4, uniform5};
+use proptest::array::{uniform2, uniform3, uniform4, uniform5};
 use proptest::collection::vec;
 use proptest::option::of as maybe;
 use proptest::prelude::*;
@@ -95,7 +95,7 @@ prop_compose! {
         (hand, holder) in (maybe(maybe(key())), maybe((key(), any::<u32>()))),
         [guides, listed_on, unlisted_on] in uniform3(vec(key(), 0..3)),
         settings in settings(), state in state(), style in maybe(0..2_u32),
-        bends in vec((maybe(key()), vector()), 0..3), shape in vec(strand(), 0..3),
+        bends in vec((maybe(key()), vector(), uniform2(maybe(vector()))), 0..3), shape in vec(strand(), 0..3),
     ) -> LeashRecord {
         let holder = holder.filter(|_| hand.is_some() && b.node.is_some());
         let leg = guides.len() as u32;
@@ -104,7 +104,7 @@ prop_compose! {
             transform: axes.map(|[x, y, z, origin]| Placement { x, y, z, origin }),
             hand: hand.map(|body| HandRecord { body }),
             holder: holder.map(|(tool, order)| HolderRecord { tool, order }),
-            bends: bends.into_iter().map(|(collider, position)| BendRecord { leg, collider, position }).collect(),
+            bends: bends.into_iter().map(|(collider, position, [at, origin])| BendRecord { leg, collider, position, at, origin }).collect(),
             id, parent, scene, hidden, a, b, guides, listed_on, unlisted_on, settings, style, state, shape,
         }
     }

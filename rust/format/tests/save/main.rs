@@ -132,21 +132,3 @@ fn text_in_another_encoding_is_refused_by_line() {
     let latin_1: Vec<u8> = VERSION_1.chars().map(|letter| letter as u8).collect();
     assert!(decode(&latin_1).unwrap_err().to_string().starts_with("line 37: the text is not UTF-8"));
 }
-
-#[test]
-fn a_reader_never_sees_half_a_file() {
-    let folder =
-        std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("save-{}", std::process::id()));
-    let path = folder.join("ropes.json");
-    let contents = [vec![b'a'; 1 << 20], vec![b'b'; 1 << 19]];
-    write_atomically(&path, &contents[0]).unwrap();
-    std::thread::scope(|scope| {
-        let writer =
-            scope.spawn(|| (1..20).for_each(|turn| write_atomically(&path, &contents[turn % 2]).unwrap()));
-        while !writer.is_finished() {
-            assert!(contents.contains(&std::fs::read(&path).unwrap()));
-        }
-    });
-    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
-    std::fs::remove_dir_all(folder).unwrap();
-}

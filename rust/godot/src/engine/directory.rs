@@ -1,7 +1,7 @@
 //! Between nodes and the keys that name them under one root.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use godot::obj::Inherits;
 use godot::prelude::*;
@@ -17,11 +17,21 @@ pub struct Directory {
     root: NodeRef<Node>,
     /// None for an id that several nodes have, as `duplicate()` leaves them.
     ids: OnceCell<HashMap<String, Option<NodeRef<Node>>>>,
+    unnamed: OnceCell<Unnamed>,
+}
+
+/// The nodes that a ray can report, of those whose keys have made-up names.
+#[derive(Default)]
+struct Unnamed {
+    /// By the cubic metre that their origin is in.
+    by_place: HashMap<[i32; 3], Vec<NodeId>>,
+    /// By [`NodeKey::without_numbers`]. None for a key that several have.
+    by_likeness: HashMap<NodeKey, Option<NodeId>>,
 }
 
 impl Directory {
     pub fn new(root: &Gd<Node>) -> Self {
-        Self { root: NodeRef::to(root), ids: OnceCell::new() }
+        Self { root: NodeRef::to(root), ids: OnceCell::new(), unnamed: OnceCell::new() }
     }
 
     pub fn root(&self) -> Option<&Gd<Node>> {
@@ -77,6 +87,42 @@ impl Directory {
             lineage(&node).take_while(|above| *above != start).any(|above| above.is_queued_for_deletion());
         node.try_cast().ok().filter(|_| !doomed)
     }
+
+    fn unnamed(&self) -> &Unnamed {
+        self.unnamed.get_or_init(|| {
+            let classes = ["PhysicsBody3D", "CSGShape3D", "GridMap"].map(GString::from);
+            let collides =
+                |node: &Gd<Node>| node.is_inside_tree() && classes.iter().any(|class| node.is_class(class));
+            let mut unnamed = Unnamed::default();
+            for node in self.root().into_iter().flat_map(branch).filter(collides).map(Gd::cast::<Node3D>) {
+                let (key, id) = (self.key(&node, None), node_id(&node));
+                if key.is_made_up() {
+                    unnamed.by_place.entry(cell_of(node.get_global_position())).or_default().push(id);
+                    let alike = unnamed.by_likeness.entry(key.without_numbers());
+                    alike.and_modify(|taken| *taken = None).or_insert(Some(id));
+                }
+            }
+            unnamed
+        })
+    }
+
+    /// The colliders with made-up names within `reach` of a point, and perhaps others. `reach` is under 0.5 m.
+    pub fn unnamed_near(&self, point: Vector3, reach: f32) -> impl Iterator<Item = Gd<Node3D>> {
+        let corners = Aabb::new(point, Vector3::ZERO).grow(reach);
+        let cells: BTreeSet<_> = (0..8).map(|corner| cell_of(corners.get_corner(corner))).collect();
+        let nodes = cells.into_iter().filter_map(|cell| self.unnamed().by_place.get(&cell));
+        nodes.flatten().filter_map(|&node| alive(node))
+    }
+
+    /// The collider that a key with made-up names must mean, since no other could have had it.
+    pub fn only_collider_like(&self, key: &NodeKey) -> Option<Gd<Node3D>> {
+        let alike = key.is_made_up().then(|| self.unnamed().by_likeness.get(&key.without_numbers()));
+        alive((*alike??)?)
+    }
+}
+
+fn cell_of(point: Vector3) -> [i32; 3] {
+    point.to_array().map(|part| part.floor() as i32)
 }
 
 /// A whole number names the same node as its digits do, also after a trip through JSON as a float.

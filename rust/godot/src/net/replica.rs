@@ -16,6 +16,7 @@ use crate::engine::directory::Directory;
 use crate::engine::node_ref::alive;
 use crate::nodes::leash::Leash;
 use crate::runtime::{self, ropes, signals};
+use crate::save::bends;
 use crate::save::rebuild::{self, Gap};
 use crate::save::resources::Library;
 
@@ -200,7 +201,7 @@ impl Replica {
             let foreseen = self.foreseen;
             self.show_progress(rope);
             if !foreseen && (is_first || rope.path.bends().is_empty()) {
-                rope.restore_bends(&rebuild::find_bends(rope.node, &self.record.bends, directory));
+                rope.restore_bends(&bends::find(rope.node, &self.record.bends, false, directory).bends);
             }
         });
         self.outline = Outline::of(rope);
@@ -329,7 +330,7 @@ impl Replica {
         if self.record.bends.is_empty() && rope.path.bends().is_empty() {
             (self.bend_doubt, self.bends_differed) = (0.0, false);
         } else if self.bend_doubt >= BEND_PATIENCE {
-            let told = rebuild::find_bends(rope.node, &self.record.bends, directory);
+            let told = bends::find(rope.node, &self.record.bends, false, directory).bends;
             let own: Vec<_> = rope.path.local_bends().collect();
             // A first difference may be a bend that the authority has yet to see.
             let agrees = same_bends(&own, &told, BEND_TOLERANCE);

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 
 use godot::prelude::*;
 use leash_format::save::*;
+use leash_world::Rope;
 use leash_world::path::{A, B, Tie};
-use leash_world::{Rope, RopeId};
 
 use super::rebuild::{Gap, leashes_under, parent_of};
-use super::{SaveReport, resources};
-use crate::engine::convert::{from_single, to_saved};
+use super::{SaveReport, bends, resources};
+use crate::engine::claims;
+use crate::engine::convert::to_saved;
 use crate::engine::directory::{Directory, id_of};
 use crate::engine::node_ref::{NodeRef, alive, node_id};
 use crate::engine::validate::describe;
@@ -17,6 +18,7 @@ use crate::nodes::leash::Leash;
 use crate::runtime::{self, ropes};
 
 pub fn document(root: &Gd<Node>) -> (Document, SaveReport) {
+    let _hold = claims::hold();
     let directory = Directory::new(root);
     let (mut document, mut report) = (Document::default(), SaveReport::default());
     let mut style_numbers = HashMap::new();
@@ -26,7 +28,7 @@ pub fn document(root: &Gd<Node>) -> (Document, SaveReport) {
         let captured = runtime::read(|runtime| {
             let rope = runtime.world.rope(id).filter(|rope| !rope.is_disposed() && !has_lost_an_end(rope))?;
             let mut record = record(&leash, rope, &directory);
-            record.bends = bends(id, rope, &directory);
+            record.bends = bends::records(id, rope, &directory);
             record.shape = runtime.drawings[id].save_shape().into_iter().map(StrandRecord::from).collect();
             (record.a.at, record.b.at) = rope.path.ends.map(|end| end.last_position.map(Vector::from)).into();
             Some((record, rope.holder))
@@ -109,17 +111,4 @@ pub fn record(leash: &Gd<Leash>, rope: &Rope, directory: &Directory) -> LeashRec
 
 pub fn settings(rope: &Rope) -> SettingsRecord {
     SettingsRecord::of(&rope.state.settings, rope.enabled, rope.path.obstruction(), rope.collision_mask)
-}
-
-pub fn bends(id: RopeId, rope: &Rope, directory: &Directory) -> Vec<BendRecord> {
-    let guides = ropes::guides(id).len();
-    let records = rope.path.local_bends().filter(|bend| bend.leg <= guides).map(|bend| {
-        let (node, local) = (bend.collider.and_then(alive::<Node3D>), from_single(bend.local));
-        let key = node.as_ref().map(|node| directory.key(node, Some(rope.node)));
-        let collider = key.filter(|key| !matches!(key, NodeKey::Outside(_)));
-        let unnamed = node.filter(|node| collider.is_none() && node.is_inside_tree());
-        let position = unnamed.map_or(local, |node| node.to_global(local));
-        BendRecord { leg: bend.leg as u32, collider, position: to_saved(position) }
-    });
-    records.collect()
 }

@@ -2,29 +2,38 @@
 
 use std::collections::{HashMap, HashSet};
 
+use glam::DVec3;
 use godot::prelude::*;
 use leash_core::drawn::SavedStrand;
 use leash_core::rope::Reason;
-use leash_format::save::{Document, LeashRecord, StyleRecord};
+use leash_format::save::{Document, LeashRecord, NodeKey, StyleRecord};
 use leash_world::RopeId;
+use leash_world::path::Tie;
 
-use super::SaveReport;
 use super::rebuild::{self, Gap};
 use super::resources::{Library, style_record};
+use super::{SaveReport, bends};
 use crate::draw::style::LeashStyle;
 use crate::engine::directory::{Directory, branch};
-use crate::engine::node_ref::{NodeRef, alive};
+use crate::engine::node_ref::{NodeRef, alive, node_id};
 use crate::engine::parenting::is_getting_ready;
 use crate::nodes::leash::Leash;
 use crate::nodes::tools::grapple::LeashGrapple;
 use crate::runtime::{self, ropes, signals};
 
+/// m. An end's place is saved as the last tick had it, and a body may be this much further on.
+const TICK_OF_MOTION: f64 = 0.5;
+
 pub fn replace(root: &Gd<Node>, document: &Document) -> SaveReport {
     let mut library = Library::default();
     let in_use = styles_in_use(root);
-    let style =
-        |record| in_use.get(&signature(record)).cloned().flatten().unwrap_or_else(|| library.style(record));
-    let styles: Vec<_> = document.styles.iter().map(style).collect();
+    let mut styles = HashMap::new();
+    for number in document.leashes.iter().filter_map(|record| record.style) {
+        let record = &document.styles[number as usize];
+        styles.entry(number).or_insert_with(|| {
+            in_use.get(&signature(record)).cloned().flatten().unwrap_or_else(|| library.style(record))
+        });
+    }
 
     let directory = Directory::new(root);
     let mut kept = HashSet::new();
@@ -46,13 +55,12 @@ pub fn replace(root: &Gd<Node>, document: &Document) -> SaveReport {
             report.miss(index, record, &gap);
             continue;
         }
-        report
-            .warnings
-            .extend(Gap::of_guides(record, &directory).map(|gap| format!("leashes[{index}].{gap}")));
         let leash = in_place.unwrap_or_else(|| library.leash(record.scene.as_ref()));
         let rope = leash.bind().rope();
         report.leashes.push(NodeRef::to(&leash));
-        build(&leash, record, record.style.map(|style| &styles[style as usize]), &directory);
+        report.warn(index, Gap::of_extras(record, node_id(&leash), &directory));
+        let gone = build(&leash, record, record.style.map(|style| &styles[&style]), &directory);
+        report.warn(index, gone.into_iter().map(Gap::of_collider));
         hands.extend(record.holder.as_ref().map(|holder| (holder.order, rope)));
     }
     restack(hands);
@@ -106,7 +114,13 @@ fn clear(root: &Gd<Node>, kept: &HashSet<InstanceId>) {
     }
 }
 
-fn build(leash: &Gd<Leash>, record: &LeashRecord, style: Option<&Gd<LeashStyle>>, directory: &Directory) {
+/// Returns the colliders of its bends that are gone.
+fn build<'a>(
+    leash: &Gd<Leash>,
+    record: &'a LeashRecord,
+    style: Option<&Gd<LeashStyle>>,
+    directory: &Directory,
+) -> Vec<&'a NodeKey> {
     let rope = leash.bind().rope();
     let taker = rebuild::set_ties(leash, record, directory);
     let configure = || {
@@ -116,19 +130,29 @@ fn build(leash: &Gd<Leash>, record: &LeashRecord, style: Option<&Gd<LeashStyle>>
     configure();
     rebuild::install(leash, record, directory, &taker);
     if ropes::is_disposed(rope) {
-        return;
+        return Vec::new();
     }
     // Again, since a script's `_ready` sets up a new rope and this one is not.
     configure();
-    runtime::edit(rope, |rope| {
+    let gone = runtime::edit(rope, |rope| {
         // Quick-loading teleports bodies, which is not motion.
         rope.forget_motion();
         record.state.restore(&mut rope.state);
-        rope.restore_bends(&rebuild::find_bends(rope.node, &record.bends, directory));
-        rope.resume_from([record.a.at, record.b.at].map(|at| at.map(Into::into)));
+        let saved = [record.a.at, record.b.at].map(|at| at.map(DVec3::from));
+        let is_back = |(end, saved): (&Tie, Option<DVec3>)| {
+            end.position(rope.view().host)
+                .zip(saved)
+                .is_some_and(|(now, at)| now.distance(at) < TICK_OF_MOTION)
+        };
+        let found =
+            bends::find(rope.node, &record.bends, rope.path.ends.iter().zip(saved).all(is_back), directory);
+        rope.restore_bends(&found.bends);
+        rope.resume_from(saved);
+        found.gone
     });
     let shape: Vec<_> = record.shape.iter().map(SavedStrand::from).collect();
     ropes::with_drawing(rope, |drawing| drawing.restore_shape(&shape).expect("the document was checked"));
+    gone.unwrap_or_default()
 }
 
 /// Orders each tool's stack. A grapple keeps only its newest.

@@ -1,28 +1,30 @@
 //! LeashSave, and the steps between leashes and records that LeashSync shares.
 
+pub mod bends;
 pub mod capture;
+mod file;
 mod load;
 pub mod rebuild;
 pub mod resources;
 
-use std::path::PathBuf;
-
-use godot::classes::file_access::ModeFlags;
-use godot::classes::{FileAccess, ProjectSettings};
-use godot::global::error_string;
+use godot::init::is_main_thread;
 use godot::prelude::*;
 use leash_format::save::{self, Document};
 
 use crate::engine::node_ref::NodeRef;
-use crate::engine::tree;
 use crate::engine::validate::describe;
+use crate::engine::{threads, tree};
 use crate::nodes::leash::Leash;
 use crate::runtime::sessions::{self, Standing};
 use crate::runtime::signals;
 
+/// A leash's warnings name this many absent nodes and count the rest, so that they stay readable.
+const MOST_NAMED: usize = 8;
+
 /// Saves and loads every leash under a node, as JSON.
 ///
-/// It saves ropes only. Restore your bodies and tools first, then load the ropes.
+/// It saves ropes only. Restore your bodies and tools first, then load the ropes. Call it on the main
+/// thread.
 #[derive(GodotClass)]
 #[class(tool, no_init, base = RefCounted)]
 pub struct LeashSave;
@@ -33,7 +35,7 @@ impl LeashSave {
     /// by their `leash_id` metadata when they have it.
     #[func]
     fn to_json(root: Option<Gd<Node>>) -> GString {
-        let Ok(root) = require(root) else { return GString::new() };
+        let Ok(root) = require(root, "to_json") else { return GString::new() };
         (&save::to_json(&capture::document(&root).0)).into()
     }
 
@@ -42,10 +44,10 @@ impl LeashSave {
     /// When `ok` is false, nothing has changed.
     #[func]
     fn from_json(root: Option<Gd<Node>>, text: GString) -> VarDictionary {
-        answer(require(root).and_then(|root| {
+        answer(require(root, "from_json").and_then(|root| {
             save::check_size(text.len() as u64).map_err(|error| error.to_string())?;
-            let text = String::from_utf8_lossy(text.to_utf8_buffer().as_slice()).into_owned();
-            restore(&root, &save::from_json(&text).map_err(|error| error.to_string())?)
+            let document = save::from_json(&String::from_utf8_lossy(text.to_utf8_buffer().as_slice()));
+            restore(&root, &document.map_err(|error| error.to_string())?)
         }))
     }
 
@@ -53,13 +55,12 @@ impl LeashSave {
     /// not at all. The result is like that of `from_json()`.
     #[func]
     fn save_file(root: Option<Gd<Node>>, path: GString) -> VarDictionary {
-        answer(require(root).and_then(|root| {
+        answer(require(root, "save_file").and_then(|root| {
             let (document, report) = capture::document(&root);
             let text = save::to_json(&document);
             save::from_json(&text)
                 .map_err(|error| format!("{path}: not written, as it would not load: {error}"))?;
-            save::write_atomically(&on_disk(&path)?, text.as_bytes())
-                .map_err(|error| format!("{path}: cannot write the file: {error}"))?;
+            file::replace(&path, &text).map_err(|error| format!("{path}: {error}"))?;
             Ok(report)
         }))
     }
@@ -68,8 +69,8 @@ impl LeashSave {
     #[func]
     fn load_file(root: Option<Gd<Node>>, path: GString) -> VarDictionary {
         answer(
-            require(root).and_then(|root| {
-                restore(&root, &read_file(&path).map_err(|error| format!("{path}: {error}"))?)
+            require(root, "load_file").and_then(|root| {
+                restore(&root, &file::read(&path).map_err(|error| format!("{path}: {error}"))?)
             }),
         )
     }
@@ -84,6 +85,14 @@ pub struct SaveReport {
 }
 
 impl SaveReport {
+    fn warn(&mut self, index: usize, mut gaps: impl Iterator<Item = rebuild::Gap>) {
+        self.warnings.extend(gaps.by_ref().take(MOST_NAMED).map(|gap| format!("leashes[{index}].{gap}")));
+        match gaps.count() {
+            0 => {}
+            more => self.warnings.push(format!("leashes[{index}]: {more} more of its nodes cannot be found")),
+        }
+    }
+
     fn miss(&mut self, index: usize, record: &save::LeashRecord, gap: &rebuild::Gap) {
         let mut entry = VarDictionary::new();
         entry.set("index", index as i64);
@@ -105,12 +114,11 @@ fn answer(outcome: Result<SaveReport, String>) -> VarDictionary {
     result
 }
 
-fn require(root: Option<Gd<Node>>) -> Result<Gd<Node>, String> {
-    root.ok_or_else(|| {
-        let error = "root must be a node, not null";
-        godot_error!("LeashSave: {error}.");
-        error.into()
-    })
+/// These are mistakes in the script, so they are printed as well as returned.
+fn require(root: Option<Gd<Node>>, method: &str) -> Result<Gd<Node>, String> {
+    let root = root.ok_or_else(|| "root must be a node, not null".to_owned());
+    let root = if is_main_thread() { root } else { Err(threads::complaint(method)) };
+    root.inspect_err(|error| godot_error!("LeashSave: {error}."))
 }
 
 fn restore(root: &Gd<Node>, document: &Document) -> Result<SaveReport, String> {
@@ -128,24 +136,4 @@ fn restore(root: &Gd<Node>, document: &Document) -> Result<SaveReport, String> {
     let report = load::replace(root, document);
     signals::flush();
     Ok(report)
-}
-
-fn on_disk(path: &GString) -> Result<PathBuf, String> {
-    // To Godot a relative path is one in res://.
-    let full = if path.is_relative_path() { GString::from(&format!("res://{path}")) } else { path.clone() };
-    let place = PathBuf::from(ProjectSettings::singleton().globalize_path(&full).to_string());
-    if path.is_empty() || path.ends_with("/") || !place.has_root() {
-        return Err(format!("'{path}' is not a file that can be written; use one such as user://ropes.json"));
-    }
-    Ok(place)
-}
-
-fn read_file(path: &GString) -> Result<Document, Box<dyn std::error::Error>> {
-    let mut file = FileAccess::open(path, ModeFlags::READ).ok_or_else(|| {
-        format!("cannot open the file: {}", error_string(FileAccess::get_open_error().ord().into()))
-    })?;
-    let size = file.get_length();
-    save::check_size(size)?;
-    let bytes = file.get_buffer(size as i64);
-    Ok(save::from_json(&save::decode(bytes.as_slice())?)?)
 }

@@ -5,8 +5,8 @@ use std::fmt;
 use glam::Vec3;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
-use leash_format::save::{BendRecord, LeashRecord, NodeKey, Placement, SettingsRecord};
-use leash_world::path::{A, B, Hand, LocalBend};
+use leash_format::save::{LeashRecord, NodeKey, Placement, SettingsRecord};
+use leash_world::path::{A, B, Hand};
 use leash_world::{NodeId, RopeMut};
 
 use crate::engine::directory::{Directory, ID_META, branch, id_of};
@@ -34,6 +34,8 @@ pub fn leashes_under(root: &Gd<Node>) -> Vec<Gd<Leash>> {
     branch(root).filter_map(|node| node.try_cast().ok()).chain(arriving).collect()
 }
 
+const ABSENT: &str = "is not there";
+
 /// A node that a record needs and cannot have.
 pub struct Gap {
     field: &'static str,
@@ -59,12 +61,23 @@ fn essentials(record: &LeashRecord) -> impl Iterator<Item = (&'static str, &Node
 }
 
 impl Gap {
+    fn of<T: Inherits<Node>>(
+        field: &'static str,
+        key: &NodeKey,
+        leash: Option<NodeId>,
+        directory: &Directory,
+    ) -> Option<Self> {
+        let problem = || if directory.is_ambiguous(key) { "is on more than one node" } else { ABSENT };
+        directory.find::<T>(key, leash).is_none().then(|| Self {
+            field,
+            key: key.clone(),
+            problem: problem(),
+        })
+    }
+
+    /// Before the leash is made, so its own children count as present.
     fn of_node(field: &'static str, key: &NodeKey, directory: &Directory) -> Option<Self> {
-        if matches!(key, NodeKey::Own(_)) || directory.find::<Node3D>(key, None).is_some() {
-            return None;
-        }
-        let problem = if directory.is_ambiguous(key) { "is on more than one node" } else { "is not there" };
-        Some(Self { field, key: key.clone(), problem })
+        if matches!(key, NodeKey::Own(_)) { None } else { Self::of::<Node3D>(field, key, None, directory) }
     }
 
     pub fn of_stray_end(record: &LeashRecord) -> Option<Self> {
@@ -90,6 +103,28 @@ impl Gap {
         directory: &'a Directory,
     ) -> impl Iterator<Item = Self> + 'a {
         record.guides.iter().filter_map(|key| Self::of_node("guides", key, directory))
+    }
+
+    pub fn of_collider(key: &NodeKey) -> Self {
+        Self { field: "bends", key: key.clone(), problem: ABSENT }
+    }
+
+    /// What a leash that can be made goes without, other than bends.
+    pub fn of_extras<'a>(
+        record: &'a LeashRecord,
+        leash: NodeId,
+        directory: &'a Directory,
+    ) -> impl Iterator<Item = Self> + 'a {
+        let each = |field, keys: &'a [NodeKey]| keys.iter().map(move |key| (field, key));
+        let placed = essentials(record).chain(each("guides", &record.guides));
+        let others = each("parent", std::slice::from_ref(&record.parent))
+            .chain(each("listed_on", &record.listed_on))
+            .chain(each("unlisted_on", &record.unlisted_on));
+        let placed =
+            placed.filter_map(move |(field, key)| Self::of::<Node3D>(field, key, Some(leash), directory));
+        placed.chain(
+            others.filter_map(move |(field, key)| Self::of::<Node>(field, key, Some(leash), directory)),
+        )
     }
 }
 
@@ -191,16 +226,4 @@ fn arrive(id: NodeId, mode: InternalMode) {
         Some(mut parent) => parent.add_child_ex(&leash).internal(mode).done(),
         None => leash.free(),
     }
-}
-
-/// Leaves out those whose collider is gone.
-pub fn find_bends(leash: NodeId, bends: &[BendRecord], directory: &Directory) -> Vec<LocalBend> {
-    let found = bends.iter().filter_map(|bend| {
-        let collider = match &bend.collider {
-            None => None,
-            Some(key) => Some(node_id(&directory.find::<Node3D>(key, Some(leash))?)),
-        };
-        Some(LocalBend { leg: bend.leg as usize, collider, local: bend.position.0.into() })
-    });
-    found.collect()
 }

@@ -1,7 +1,8 @@
 //! A path's bends, and the nodes that carry them.
 
 use glam::{DVec3, Vec3};
-use leash_core::wrap::{Bend, Wrap};
+use leash_core::solid::{Bounds, Surroundings};
+use leash_core::wrap::{Bend, Course, Wrap};
 
 use crate::host::Host;
 use crate::ids::{BodyId, NodeId};
@@ -9,14 +10,24 @@ use crate::pose::Pose;
 
 /// A bend that moves less than this (m) in a tick lets its rope sleep on.
 const AT_REST: f64 = 1e-5;
+/// Ticks for which restored bends wait for the physics to hear of a new or moved collider.
+const PATIENCE: u32 = 8;
+/// A restored bend this near (m) to a surface has found its obstacle.
+const TOUCHING: f64 = 0.05;
 
 #[derive(Debug, Default)]
 pub(crate) struct Wrapping {
     pub wrap: Wrap,
     pub bends: Vec<Bend>,
     pub colliders: Vec<Collider>,
-    /// `bends` came from outside, and `wrap` has yet to take them.
-    restored: bool,
+    restored: Option<Restored>,
+}
+
+/// Bends that came from outside, and that `wrap` has yet to take.
+#[derive(Debug)]
+struct Restored {
+    bends: Vec<LocalBend>,
+    ticks_waited: u32,
 }
 
 /// A node that carries bends. A body that was made without a node has one that is never present.
@@ -36,6 +47,40 @@ pub struct LocalBend {
     /// With none, `local` is in world space.
     pub collider: Option<NodeId>,
     pub local: Vec3,
+    pub arrival: Arrival,
+}
+
+/// When the collider of a restored bend shows its true pose.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Arrival {
+    Now,
+    /// Until then the bend is at this place in the world, or is left out.
+    NextTick(Option<Vec3>),
+}
+
+impl LocalBend {
+    fn place(&self, host: &dyn Host) -> Option<Bend> {
+        if let Arrival::NextTick(place) = self.arrival {
+            return place.map(|place| Bend::at(self.leg, 0, place.as_dvec3()));
+        }
+        let pose = self.collider.and_then(|node| host.pose(node, BodyId::default()));
+        let collider = self.collider.map_or(0, |node| node.0);
+        Some(Bend::at(self.leg, collider, pose.unwrap_or_default().place(self.local)))
+    }
+}
+
+fn has_obstacle(bend: &Bend, course: &Course, obstacles: &mut dyn Surroundings) -> bool {
+    let mut near = Vec::new();
+    obstacles.obstacles_in(
+        &Bounds::at(bend.position).grown(TOUCHING),
+        course.mask,
+        course.excluded,
+        &mut near,
+    );
+    near.iter().any(|obstacle| {
+        [0, obstacle.id().collider].contains(&bend.collider)
+            && obstacle.facet_proximity(bend.position, TOUCHING).is_some()
+    })
 }
 
 impl Collider {
@@ -61,23 +106,34 @@ impl Wrapping {
     }
 
     pub fn local_bends(&self) -> impl Iterator<Item = LocalBend> {
-        self.bends.iter().filter_map(|bend| {
+        let restored = self.restored.iter().flat_map(|restored| restored.bends.iter().copied());
+        restored.chain(self.bends.iter().filter(|_| self.restored.is_none()).filter_map(|bend| {
             let collider = self.collider(bend)?;
             let node = Some(collider.node).filter(|node| node.0 != 0);
-            Some(LocalBend { leg: bend.leg, collider: node, local: collider.to_local(bend)? })
-        })
+            Some(LocalBend {
+                leg: bend.leg,
+                collider: node,
+                local: collider.to_local(bend)?,
+                arrival: Arrival::Now,
+            })
+        }))
     }
 
     /// The path for ties that have moved since the last tick, if the colliders have not.
     pub fn preview(&self, host: &dyn Host, ties: impl FnOnce() -> Option<Vec<DVec3>>) -> Option<Vec<DVec3>> {
         let unmoved = |collider: &Collider| collider.present_pose(host) == Some(collider.pose);
-        (!self.restored && self.colliders.iter().all(unmoved)).then(|| self.wrap.preview(&ties()?))?
+        (self.restored.is_none() && self.colliders.iter().all(unmoved))
+            .then(|| self.wrap.preview(&ties()?))?
     }
 
     pub fn reverse(&mut self, guides: usize) {
         self.wrap.reverse();
         self.bends.reverse();
         self.bends.iter_mut().for_each(|bend| bend.leg = guides.saturating_sub(bend.leg));
+        if let Some(Restored { bends, .. }) = &mut self.restored {
+            bends.reverse();
+            bends.iter_mut().for_each(|bend| bend.leg = guides.saturating_sub(bend.leg));
+        }
     }
 
     /// Lists the colliders that carry bends now, each with its present pose.
@@ -113,29 +169,33 @@ impl Wrapping {
     }
 
     pub fn restore(&mut self, bends: &[LocalBend], host: &dyn Host) {
-        let placed = bends.iter().map(|bend| {
-            let pose = bend.collider.and_then(|node| host.pose(node, BodyId::default()));
-            Bend::at(
-                bend.leg,
-                bend.collider.map_or(0, |node| node.0),
-                pose.unwrap_or_default().place(bend.local),
-            )
-        });
-        (self.bends, self.restored) = (placed.collect(), true);
+        self.lay(bends, host);
+        self.restored = Some(Restored { bends: bends.to_vec(), ticks_waited: 0 });
+    }
+
+    fn lay(&mut self, bends: &[LocalBend], host: &dyn Host) {
+        self.bends = bends.iter().filter_map(|bend| bend.place(host)).collect();
         self.note_colliders(host);
     }
 
-    /// Hands restored bends to `wrap`. Their colliders may have moved, or entered the tree, since.
-    pub fn adopt_restored(&mut self, ties: &[DVec3], host: &dyn Host) {
-        if !std::mem::take(&mut self.restored) {
-            return;
+    /// Hands restored bends to `wrap`, which would drop any that has no obstacle. Returns false while
+    /// they wait for one, and ride on their colliders.
+    pub fn adopt_restored(
+        &mut self,
+        course: &Course,
+        host: &dyn Host,
+        obstacles: &mut dyn Surroundings,
+    ) -> bool {
+        let Some(Restored { mut bends, ticks_waited }) = self.restored.take() else { return true };
+        self.lay(&bends, host);
+        let is_ready = bends.iter().all(|bend| bend.arrival == Arrival::Now)
+            && self.bends.iter().all(|bend| has_obstacle(bend, course, obstacles));
+        if is_ready || ticks_waited == PATIENCE {
+            self.wrap.restore(course.fixed, &self.bends);
+            return true;
         }
-        for index in 0..self.bends.len() {
-            let bend = self.bends[index];
-            let moved =
-                |collider: &Collider| Some(collider.present_pose(host)?.place(collider.to_local(&bend)?));
-            self.bends[index].position = self.collider(&bend).and_then(moved).unwrap_or(bend.position);
-        }
-        self.wrap.restore(ties, &self.bends);
+        bends.iter_mut().for_each(|bend| bend.arrival = Arrival::Now);
+        self.restored = Some(Restored { bends, ticks_waited: ticks_waited + 1 });
+        false
     }
 }

@@ -8,7 +8,7 @@ use leash_core::polyline::path_length;
 use leash_core::wrap::{Bend, Obstruction};
 
 pub(crate) use bends::Wrapping;
-pub use bends::{Collider, LocalBend};
+pub use bends::{Arrival, Collider, LocalBend};
 pub use tie::{Hand, Tie};
 
 use crate::host::{Host, Presence};

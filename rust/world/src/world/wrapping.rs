@@ -66,7 +66,9 @@ impl RopeMut<'_> {
     }
 
     fn follow_bends(&mut self, wrapping: &mut Wrapping, course: &Course, obstacles: &mut dyn Surroundings) {
-        wrapping.adopt_restored(course.fixed, self.host);
+        if !wrapping.adopt_restored(course, self.host, obstacles) {
+            return self.wake();
+        }
         wrapping.wrap.update(course, obstacles);
         self.state.slid = wrapping.wrap.slid();
         if wrapping.read_bends() && self.world.is_asleep(self.id) {

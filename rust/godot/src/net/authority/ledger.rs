@@ -15,7 +15,7 @@ use crate::engine::node_ref::alive;
 use crate::net::outline::{Outline, same_bends};
 use crate::nodes::leash::Leash;
 use crate::runtime::ropes;
-use crate::save::{capture, resources};
+use crate::save::{bends, capture, resources};
 
 /// m. A bend that has slid less is not news, since every peer slides its own.
 const BEND_STEP: f32 = 0.05;
@@ -87,7 +87,7 @@ impl LedgerEntry {
         let Some(leash) = whole_leash(rope) else { return };
         let mut record = capture::record(&leash, rope, directory);
         record.state = Default::default();
-        record.bends = capture::bends(self.rope, rope, directory);
+        record.bends = bends::records(self.rope, rope, directory);
         record.style = ropes::style(self.rope).map(|style| styles.number(&style, news));
         let since = rope.holder.map_or(0, |holder| holder.since);
         let ticket = self.maker.and_then(|maker| maker.1);
@@ -129,7 +129,7 @@ impl LedgerEntry {
             return None;
         }
         self.bends = bends;
-        Some(capture::bends(self.rope, rope, directory))
+        Some(bends::records(self.rope, rope, directory))
     }
 }
 
