@@ -12,7 +12,7 @@ use leash_world::grapple::Release;
 use leash_world::peers::NetId;
 
 /// Peers must have the same one. Raise it with any change to the messages.
-pub const PROTOCOL: u32 = 1;
+pub const PROTOCOL: u32 = 2;
 
 /// Starts every packet, so that a game's own packets are told apart.
 const MAGIC: &[u8; 4] = b"LSH\0";
@@ -35,11 +35,10 @@ impl<'de, T: DeserializeOwned> Deserialize<'de> for Json<T> {
     }
 }
 
-/// From the authority.
+/// From the authority. All but `Piece`, `Farewell` and some `Progress` travel inside pieces.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum News {
-    /// The whole state follows, up to [`News::Complete`].
-    Welcome,
+    /// Ends the whole state, with which each stream starts.
     Complete,
     /// The authority's LeashSync is going.
     Farewell,
@@ -68,6 +67,25 @@ pub enum News {
     },
     /// The [`Request::Hook`] with this ticket was refused.
     Unhook(u32),
+    Piece(Piece),
+}
+
+/// Some bytes of a [stream](super::Outgoing).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Piece {
+    pub stream: u32,
+    pub offset: u64,
+    pub bytes: Vec<u8>,
+}
+
+/// A follower's answer to pieces.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Receipt {
+    pub stream: u32,
+    /// All bytes before this offset have come.
+    pub offset: u64,
+    /// Those after it must be sent again.
+    pub has_gap: bool,
 }
 
 /// A tool, and the point that it was used on.
@@ -109,6 +127,7 @@ pub enum Request {
     },
     Reel(NetId, Option<Goal>),
     Report(NetId, Report),
+    Receipt(Receipt),
 }
 
 /// A message whose numbers can be checked once it is read.
@@ -129,7 +148,7 @@ impl Message for News {
             Self::Progress(_, progress) => progress.is_sound(),
             Self::Bends(_, bends) => bends.0.len() <= leash_core::wrap::MAX_BENDS,
             Self::Gone { tension, .. } => tension.is_finite(),
-            Self::Welcome | Self::Complete | Self::Farewell | Self::Unhook(_) => true,
+            Self::Piece(_) | Self::Complete | Self::Farewell | Self::Unhook(_) => true,
         }
     }
 }
@@ -142,9 +161,12 @@ impl Message for Request {
             Self::Hook { length, .. } => Range::NonNegative.allows(*length),
             Self::Reel(_, goal) => goal.is_none_or(Goal::is_sound),
             Self::Report(_, report) => report.is_sound(),
-            Self::Hello(_) | Self::Goodbye | Self::Click { .. } | Self::Untie { .. } | Self::LetGo { .. } => {
-                true
-            }
+            Self::Hello(_)
+            | Self::Goodbye
+            | Self::Receipt(_)
+            | Self::Click { .. }
+            | Self::Untie { .. }
+            | Self::LetGo { .. } => true,
         }
     }
 }

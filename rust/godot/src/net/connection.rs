@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use godot::classes::SceneMultiplayer;
 use godot::classes::multiplayer_peer::{ConnectionStatus, TransferMode};
+use godot::global::Error;
 use godot::obj::Inherits;
 use godot::prelude::*;
 use leash_format::net::{Message, News, Request, pack, tag_for};
@@ -18,12 +19,20 @@ use leash_world::{NodeId, RopeId, SessionId};
 use crate::engine::connect::connect;
 use crate::engine::directory::Directory;
 use crate::engine::node_ref::{NodeRef, alive, is_under, node_id};
+use crate::engine::tree;
 use crate::runtime::{self, sessions, signals};
 
 /// Bytes a second that the authority reads from one follower: ten times what 50 swinging ropes need.
-const FOLLOWER_BYTE_RATE: f64 = 256.0 * 1024.0;
+pub const FOLLOWER_BYTE_RATE: f64 = 256.0 * 1024.0;
 /// Each packet counts as at least this many bytes.
 const LEAST_PACKET_COST: f64 = 256.0;
+/// Seconds between tries at a last packet.
+const LEAVE_RETRY: f64 = 0.25;
+
+/// What a packet takes of [`FOLLOWER_BYTE_RATE`].
+pub fn cost_of(packet: &[u8]) -> f64 {
+    LEAST_PACKET_COST.max(packet.len() as f64)
+}
 
 /// What a connection lasts no longer than.
 #[derive(PartialEq)]
@@ -104,10 +113,13 @@ impl Connection {
 
     /// The ropes stay, as ordinary ones.
     pub fn close(&self) {
-        if self.is_authority() {
-            self.broadcast(&[News::Farewell], TransferMode::RELIABLE);
+        let (peers, packet) = if self.is_authority() {
+            (self.followers(), self.pack(&[News::Farewell]).concat())
         } else {
-            self.send(&[self.setup.authority], &[Request::Goodbye], TransferMode::RELIABLE);
+            (vec![self.setup.authority], self.pack(&[Request::Goodbye]).concat())
+        };
+        for peer in peers {
+            take_leave(self.setup.api.instance_id(), self.setup.transport, peer, packet.clone());
         }
         if let Some(listener) = self.listener.take() {
             self.setup.api.clone().disconnect("peer_packet", &listener);
@@ -175,17 +187,13 @@ impl Connection {
 
     /// The peers that packets can reach now.
     pub fn connected(&self) -> Vec<Peer> {
-        let live = self.setup.api.get_multiplayer_peer().is_some_and(|peer| {
-            peer.instance_id() == self.setup.transport
-                && peer.get_connection_status() == ConnectionStatus::CONNECTED
-        });
-        if live { self.setup.api.get_peers().to_vec() } else { Vec::new() }
+        reachable(&self.setup.api, self.setup.transport)
     }
 
     fn hear(&self, sender: Peer, packet: &[u8]) {
         let Some(body) = packet.strip_prefix(&self.tag) else { return };
         if self.is_authority() {
-            let cost = LEAST_PACKET_COST.max(packet.len() as f64);
+            let cost = cost_of(packet);
             let mut budgets = self.budgets.borrow_mut();
             if cost > FOLLOWER_BYTE_RATE
                 || !budgets.entry(sender).or_default().spend(cost, FOLLOWER_BYTE_RATE)
@@ -209,20 +217,44 @@ impl Connection {
         self.inbox.take()
     }
 
-    pub fn broadcast(&self, news: &[News], mode: TransferMode) {
-        self.send(&self.followers(), news, mode);
+    pub fn pack(&self, messages: &[impl Message]) -> Vec<Vec<u8>> {
+        pack(&self.tag, messages)
     }
 
-    pub fn send(&self, peers: &[Peer], messages: &[impl Message], mode: TransferMode) {
-        if messages.is_empty() || peers.is_empty() || !self.is_open() {
-            return;
-        }
-        let (mut api, connected) = (self.setup.api.clone(), self.connected());
-        for packet in pack(&self.tag, messages).into_iter().map(PackedByteArray::from) {
-            for &peer in peers.iter().filter(|peer| connected.contains(peer)) {
-                api.send_bytes_ex(&packet).id(peer).mode(mode).done();
-                self.sent.set(self.sent.get() + packet.len());
-            }
-        }
+    /// Returns whether the transport took the packet.
+    #[must_use]
+    pub fn send(&self, peer: Peer, packet: &[u8], mode: TransferMode) -> bool {
+        let sent = self.is_open()
+            && self.connected().contains(&peer)
+            && transmit(&self.setup.api, peer, packet, mode);
+        self.sent.set(self.sent.get() + if sent { packet.len() } else { 0 });
+        sent
     }
+
+    /// As [`Self::send`], reliably.
+    #[must_use]
+    pub fn send_one(&self, peer: Peer, message: impl Message) -> bool {
+        self.pack(&[message]).iter().all(|packet| self.send(peer, packet, TransferMode::RELIABLE))
+    }
+}
+
+/// Keeps trying after the LeashSync has gone, while the transport's queue is full.
+fn take_leave(api: InstanceId, transport: InstanceId, peer: Peer, packet: Vec<u8>) {
+    let Ok(multiplayer) = Gd::try_from_instance_id(api) else { return };
+    if reachable(&multiplayer, transport).contains(&peer)
+        && !transmit(&multiplayer, peer, &packet, TransferMode::RELIABLE)
+    {
+        tree::after(LEAVE_RETRY, move || take_leave(api, transport, peer, packet.clone()));
+    }
+}
+
+fn reachable(api: &Gd<SceneMultiplayer>, transport: InstanceId) -> Vec<Peer> {
+    let live = api.get_multiplayer_peer().is_some_and(|peer| {
+        peer.instance_id() == transport && peer.get_connection_status() == ConnectionStatus::CONNECTED
+    });
+    if live { api.get_peers().to_vec() } else { Vec::new() }
+}
+
+fn transmit(api: &Gd<SceneMultiplayer>, peer: Peer, packet: &[u8], mode: TransferMode) -> bool {
+    api.clone().send_bytes_ex(&PackedByteArray::from(packet)).id(peer).mode(mode).done() == Error::OK
 }

@@ -3,16 +3,16 @@
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use godot::classes::multiplayer_peer::TransferMode;
 use godot::prelude::*;
 use leash_core::rope::Reason;
-use leash_format::net::{News, PROTOCOL, Request, unpack};
+use leash_format::net::{Incoming, News, PROTOCOL, Piece, Request, unpack};
 use leash_world::grapple::Release;
 use leash_world::peers::{Metronome, NetId};
 use leash_world::{Ending, RopeId};
 
 use super::SyncRules;
 use super::connection::Connection;
+use super::outbox::Outbox;
 use super::replica::{Replica, Workshop};
 use crate::draw::style::LeashStyle;
 use crate::engine::tree;
@@ -39,7 +39,11 @@ pub struct Follower {
     replicas: BTreeMap<NetId, Replica>,
     strangers: Vec<Stranger>,
     styles: HashMap<u32, Gd<LeashStyle>>,
+    incoming: Incoming,
+    has_complained: bool,
+    /// This tick's requests, and those that wait for the link.
     outbox: Vec<Request>,
+    unsent: Outbox,
     last_ticket: u32,
     /// The number of nodes in the tree when absent ones were last looked for.
     node_count: i32,
@@ -57,7 +61,10 @@ impl Follower {
             replicas,
             strangers,
             styles,
+            incoming: Incoming::default(),
+            has_complained: false,
             outbox,
+            unsent: Outbox::default(),
             last_ticket: 0,
             node_count: 0,
             beat,
@@ -78,9 +85,9 @@ impl Follower {
             unpack::<News>(&packet).into_iter().flatten().for_each(|news| self.hear(news));
         }
         let retry = self.retry.beats(RETRY_RATE, dt);
-        if self.welcomed && !self.connection.connected().contains(&self.connection.setup.authority) {
+        if self.welcomed && !self.is_linked() {
             self.start_over();
-        } else if !self.welcomed && retry {
+        } else if !self.welcomed && retry && self.unsent.is_empty() && self.is_linked() {
             self.outbox.push(Request::Hello(PROTOCOL));
         }
         self.build(retry);
@@ -90,6 +97,10 @@ impl Follower {
                 self.connection.emit("synchronized", &[]);
             }
         }
+    }
+
+    fn is_linked(&self) -> bool {
+        self.connection.connected().contains(&self.connection.setup.authority)
     }
 
     fn meet_strangers(&mut self) {
@@ -113,12 +124,26 @@ impl Follower {
         Some(self.strangers.remove(index).rope)
     }
 
+    fn take_piece(&mut self, piece: Piece) {
+        if self.incoming.is_start(&piece) {
+            self.start_over();
+            self.welcomed = true;
+        }
+        for news in self.incoming.take(piece) {
+            match news {
+                Some(News::Piece(_)) => {}
+                Some(news) => self.hear(news),
+                None if std::mem::replace(&mut self.has_complained, true) => {}
+                None => godot_error!(
+                    "LeashSync: a leash of the authority's is past the limits of a save, and is left out."
+                ),
+            }
+        }
+    }
+
     fn hear(&mut self, news: News) {
         match news {
-            News::Welcome => {
-                self.start_over();
-                self.welcomed = true;
-            }
+            News::Piece(piece) => self.take_piece(piece),
             _ if !self.welcomed => {}
             News::Complete => sessions::set_synchronized(self.connection.session, true),
             News::Farewell => self.start_over(),
@@ -216,16 +241,19 @@ impl Follower {
     }
 
     pub fn send(&mut self, rules: SyncRules, dt: f64) {
-        let due = self.beat.beats(rules.send_rate, dt);
+        // A report that waits would be out of date, and the next one says it all.
+        let due = self.beat.beats(rules.send_rate, dt) && self.unsent.is_empty();
         for (&id, replica) in &mut self.replicas {
             replica.after_step(id, due, &mut self.outbox);
         }
         self.take_asks();
-        self.connection.send(
-            &[self.connection.setup.authority],
-            &std::mem::take(&mut self.outbox),
-            TransferMode::RELIABLE,
-        );
+        let requests = std::mem::take(&mut self.outbox);
+        if !self.is_linked() {
+            self.unsent = Outbox::default();
+            return;
+        }
+        self.unsent.push(&requests, &self.connection);
+        self.unsent.pump(self.incoming.take_receipt(), dt, &self.connection);
     }
 }
 

@@ -3,6 +3,7 @@
 mod authority;
 mod connection;
 mod follower;
+mod outbox;
 mod outline;
 mod reel;
 mod replica;
@@ -16,8 +17,9 @@ use leash_core::limits::Range;
 use leash_world::NodeId;
 
 use crate::engine::node_ref::{NodeRef, alive, node_id};
-use crate::engine::tree;
+use crate::engine::threads::may_look;
 use crate::engine::validate::{Anything, NotNull, accessors, check};
+use crate::engine::{claims, tree};
 use crate::nodes::leash::Leash;
 use crate::runtime::{self, clock, ropes, sessions, signals};
 use authority::Authority;
@@ -105,6 +107,7 @@ impl INode for LeashSync {
                 clock::remove_tool(id);
                 self.hang_up();
             }
+            NodeNotification::PREDELETE => _ = claims::claim_before_free(&self.to_gd().upcast()),
             _ => {}
         }
     }
@@ -115,12 +118,18 @@ impl LeashSync {
     /// Whether this peer is online, and is the authority or has received its whole state.
     #[func]
     fn is_synchronized(&self) -> bool {
+        if !may_look(&self.to_gd(), "is_synchronized") {
+            return false;
+        }
         self.connection.as_ref().is_some_and(|connection| sessions::is_synchronized(connection.session))
     }
 
     /// A number that names the leash on every peer, for your own RPCs; 0 while it is not replicated.
     #[func]
     fn get_network_id(&self, leash: Option<Gd<Leash>>) -> i64 {
+        if !may_look(&self.to_gd(), "get_network_id") {
+            return 0;
+        }
         let rope = check(&self.to_gd(), "leash", leash, NotNull).map(|leash| leash.bind().rope());
         rope.zip(self.connection.as_ref()).and_then(|(rope, connection)| connection.id_of(rope)).unwrap_or(0)
             as i64
@@ -129,6 +138,9 @@ impl LeashSync {
     /// The leash with this network id, or null.
     #[func]
     fn find_leash(&self, network_id: i64) -> Option<Gd<Leash>> {
+        if !may_look(&self.to_gd(), "find_leash") {
+            return None;
+        }
         let connection = self.connection.as_ref()?;
         let found = runtime::read(|runtime| {
             let mut live =
@@ -142,6 +154,9 @@ impl LeashSync {
     /// and how many leashes are `waiting` for a node to spawn.
     #[func]
     fn get_statistics(&self) -> VarDictionary {
+        if !may_look(&self.to_gd(), "get_statistics") {
+            return VarDictionary::new();
+        }
         let figures = self.connection.as_ref().map(|connection| {
             [&connection.sent, &connection.received, &connection.waiting].map(|cell| cell.get())
         });

@@ -1,12 +1,12 @@
 //! The peer that decides: it keeps the list of ropes and followers, and tells them what changes.
 
+mod feeds;
 mod ledger;
 mod requests;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::rc::Rc;
 
-use godot::classes::multiplayer_peer::TransferMode;
 use godot::prelude::*;
 use leash_format::net::{Json, News, PROTOCOL, Request, unpack};
 use leash_world::Ending;
@@ -16,6 +16,7 @@ use super::SyncRules;
 use super::connection::Connection;
 use crate::engine::directory::Directory;
 use crate::runtime::{self, ropes};
+use feeds::Feeds;
 use ledger::{LedgerEntry, Styles, Updates};
 use requests::Refusal;
 
@@ -31,6 +32,7 @@ pub struct Authority {
     budgets: BTreeMap<Peer, Budgets>,
     last_id: NetId,
     styles: Styles,
+    feeds: Feeds,
     /// Peers that are owed the whole state.
     arriving: BTreeSet<Peer>,
     /// A request has changed something, and its answer should not wait for the next beat.
@@ -47,8 +49,19 @@ struct Budgets {
 
 impl Authority {
     pub fn new(connection: Rc<Connection>) -> Self {
-        let (ropes, budgets, styles, arriving, beat, bend_beat) = Default::default();
-        Self { connection, ropes, budgets, last_id: 0, styles, arriving, urgent: false, beat, bend_beat }
+        let (ropes, budgets, styles, feeds, arriving, beat, bend_beat) = Default::default();
+        Self {
+            connection,
+            ropes,
+            budgets,
+            last_id: 0,
+            styles,
+            feeds,
+            arriving,
+            urgent: false,
+            beat,
+            bend_beat,
+        }
     }
 
     pub fn receive(&mut self, rules: SyncRules, dt: f64) {
@@ -72,6 +85,7 @@ impl Authority {
                     .extend(self.hear(peer, request, &directory, rules).err().map(|refusal| (peer, refusal)));
             }
         }
+        self.arriving.retain(|peer| connected.contains(peer));
         let followers = self.connection.followers();
         followers.into_iter().filter(|peer| !connected.contains(peer)).for_each(|peer| self.dismiss(peer));
         for (peer, refusal) in refusals {
@@ -89,16 +103,18 @@ impl Authority {
         let follows = self.connection.followers().contains(&peer);
         match request {
             Request::Hello(PROTOCOL) => {
-                // A follower repeats this until it is answered.
-                if !follows && self.budgets.entry(peer).or_default().welcomes.spend(1.0, WELCOME_RATE) {
+                // A follower repeats this until it is answered. After that, it has started afresh.
+                if !self.feeds.awaits_answer(peer) {
                     self.arriving.insert(peer);
                 }
             }
             Request::Hello(_) => return Err(Refusal::Version),
-            Request::Goodbye if follows => self.dismiss(peer),
-            Request::Goodbye => drop(self.arriving.remove(&peer)),
+            Request::Goodbye => self.dismiss(peer),
+            // It took the start of a stream that was meant for its last level.
+            Request::Receipt(_) if !follows => _ = self.arriving.insert(peer),
             // It was sent to the LeashSync of the last level.
             _ if !follows => {}
+            Request::Receipt(receipt) => self.feeds.take_receipt(peer, receipt),
             request => {
                 let is_report = matches!(request, Request::Report(..));
                 self.grant(peer, request, directory, rules)?;
@@ -125,15 +141,19 @@ impl Authority {
         }
     }
 
-    fn dismiss(&self, peer: Peer) {
+    fn dismiss(&mut self, peer: Peer) {
+        self.feeds.close(peer);
+        self.arriving.remove(&peer);
         runtime::with(|runtime| runtime.world.dismiss(self.connection.session, peer, &mut runtime.host));
     }
 
     pub fn send(&mut self, rules: SyncRules, dt: f64) {
         let Some(directory) = self.connection.directory() else { return };
-        let due = self.beat.beats(rules.send_rate, dt)
-            | std::mem::take(&mut self.urgent)
-            | !self.arriving.is_empty();
+        self.arriving.extend(self.feeds.stragglers(self.ropes.len()));
+        let may_come = |peer: &Peer| self.budgets.entry(*peer).or_default().welcomes.spend(1.0, WELCOME_RATE);
+        let newcomers: Vec<_> = self.arriving.extract_if(.., may_come).collect();
+        let due =
+            self.beat.beats(rules.send_rate, dt) | std::mem::take(&mut self.urgent) | !newcomers.is_empty();
         let bends_due = self.bend_beat.beats(BEND_RATE, dt);
         let (mut updates, mut styles_in_use) = (Updates::default(), HashSet::new());
         self.ropes.retain(|&id, entry| {
@@ -167,17 +187,18 @@ impl Authority {
         if due {
             self.styles.report(&styles_in_use, &mut updates.sure);
         }
-        self.connection.broadcast(&updates.sure, TransferMode::RELIABLE);
-        self.connection.broadcast(&updates.passing, TransferMode::UNRELIABLE);
-        self.welcome(&directory);
+        self.feeds.tell_all(&updates.sure);
+        self.welcome(newcomers, &directory);
+        self.feeds.pump(dt, &self.connection);
+        self.feeds.mention(&updates.passing, &self.connection);
     }
 
     /// Call just after an update, so that the whole state is what the next one builds on.
-    fn welcome(&mut self, directory: &Directory) {
-        if self.arriving.is_empty() {
+    fn welcome(&mut self, peers: Vec<Peer>, directory: &Directory) {
+        if peers.is_empty() {
             return;
         }
-        let mut news: Vec<_> = [News::Welcome].into_iter().chain(self.styles.describe()).collect();
+        let mut news: Vec<_> = self.styles.describe().collect();
         for (&id, entry) in &self.ropes {
             runtime::view(entry.rope, |rope| {
                 entry.describe(id, &rope, directory, &mut self.styles, &mut news)
@@ -186,8 +207,7 @@ impl Authority {
             runtime::edit(entry.rope, |rope| rope.wake());
         }
         news.push(News::Complete);
-        let peers: Vec<_> = std::mem::take(&mut self.arriving).into_iter().collect();
-        self.connection.send(&peers, &news, TransferMode::RELIABLE);
+        self.feeds.open(&peers, &news);
         runtime::with(|runtime| runtime.world.welcome(self.connection.session, peers));
     }
 }

@@ -1,6 +1,5 @@
 //! The checks that the authority makes before it does what a follower asks.
 
-use godot::classes::multiplayer_peer::TransferMode;
 use godot::classes::{PhysicsShapeQueryParameters3D, SphereShape3D};
 use godot::prelude::*;
 use leash_core::rope::Reason;
@@ -110,11 +109,9 @@ impl Authority {
     ) -> Result<(), Refusal> {
         match request {
             Request::Click { aim, another } => self.click(peer, &aim.0, another, directory, rules),
-            Request::Hook { aim, length, ticket } => {
-                self.hook(peer, &aim.0, (length, ticket), directory, rules).inspect_err(|_| {
-                    self.connection.send(&[peer], &[News::Unhook(ticket)], TransferMode::RELIABLE)
-                })
-            }
+            Request::Hook { aim, length, ticket } => self
+                .hook(peer, &aim.0, (length, ticket), directory, rules)
+                .inspect_err(|_| self.feeds.tell(peer, &News::Unhook(ticket))),
             Request::Untie { tool, id, end_a } => {
                 let tool = self.own_tool(peer, &tool.0, directory, rules)?;
                 self.untie(tool, id, if end_a { A } else { B }, rules)
@@ -129,7 +126,7 @@ impl Authority {
                 }
                 Ok(())
             }
-            Request::Hello(_) | Request::Goodbye => Ok(()),
+            Request::Hello(_) | Request::Goodbye | Request::Receipt(_) => Ok(()),
         }
     }
 
