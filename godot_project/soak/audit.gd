@@ -3,8 +3,8 @@ extends RefCounted
 
 const Stage := preload("res://soak/stage.gd")
 
-## In s: the longest fade that the soak sets, at its slowest time scale, and a second to spare.
-const LONGEST_FAREWELL := 11.0
+## In s of game time: the longest fade that the soak sets, and the time between audits to spare.
+const LONGEST_FAREWELL := 8.0
 
 var _stage: Stage
 var _tally := {}
@@ -42,7 +42,7 @@ func inspect(elapsed: float) -> void:
 	for body: Node3D in _stage.all("body"):
 		require(body.global_transform.is_finite(), "%s has no finite place" % body.name)
 	for leash: Leash in _stage.all("Leash"):
-		_inspect_leash(leash, 0.0 if _stage.tree.paused else elapsed)
+		_inspect_leash(leash, elapsed)
 	for attachable: LeashAttachable in _stage.all("LeashAttachable"):
 		require(attachable.get_net_force().is_finite(), "a net force is not finite")
 		var leashes := attachable.get_leashes()

@@ -2,6 +2,7 @@ extends Node
 ## One random game. It decides when a move is made: in a frame, in a tick or inside a signal.
 
 const Audit := preload("res://soak/audit.gd")
+const Guest := preload("res://soak/guest.gd")
 const Moves := preload("res://soak/moves.gd")
 const Stage := preload("res://soak/stage.gd")
 
@@ -13,6 +14,9 @@ const OPENING_MOVES := 16
 const HANDLER_CHANCE := 0.3
 const DEEPEST_HANDLER := 3
 const FRAMES_BETWEEN_AUDITS := 20
+## Real seconds. Moves keep their pace whatever the time scale.
+const FRAME := 1.0 / 60.0
+const LONGEST_CATCH_UP := 30.0
 const CLASSES: Array[String] = ["Leash", "LeashAttachable", "LeashArtifact", "LeashGrapple"]
 
 var stage: Stage
@@ -22,6 +26,8 @@ var _moves: Moves
 var _playing := false
 var _pace := 0.0
 var _frame := 0
+## Game time since the last audit.
+var _elapsed := 0.0
 
 
 func _init(game_seed: int) -> void:
@@ -40,20 +46,26 @@ func _ready() -> void:
 func _process(delta: float) -> void:
 	if not _playing:
 		return
-	if stage.chance(delta / SECONDS_AT_ONE_PACE):
+	if stage.chance(FRAME / SECONDS_AT_ONE_PACE):
 		_pace = stage.one_of(PACES)
-	if get_tree().paused and stage.chance(4.0 * delta):
+	if get_tree().paused and stage.chance(4.0 * FRAME):
 		get_tree().paused = false
-	_maybe_move(delta)
+	if Engine.time_scale != 1.0 and stage.chance(FRAME):
+		Engine.time_scale = 1.0
+	if stage.workers.is_busy() and stage.chance(0.3):
+		stage.workers.finish()
+	_maybe_move(FRAME)
 	_frame += 1
+	_elapsed += 0.0 if get_tree().paused else delta
 	if _frame % FRAMES_BETWEEN_AUDITS == 0:
-		audit.inspect(FRAMES_BETWEEN_AUDITS * delta)
+		audit.inspect(_elapsed)
+		_elapsed = 0.0
 		stage.remove_strays()
 
 
-func _physics_process(delta: float) -> void:
+func _physics_process(_delta: float) -> void:
 	if _playing:
-		_maybe_move(delta)
+		_maybe_move(1.0 / Engine.physics_ticks_per_second)
 
 
 ## Uses each thing that the addon makes once and keeps, so that none is taken for a leak.
@@ -84,10 +96,13 @@ func play(seconds: float) -> void:
 		_moves.make("add_thing" if move < OPENING_MOVES * 0.7 else "add_leash")
 	await _wait(seconds)
 	_playing = false
+	stage.workers.finish()
 
 
 ## Ends the game in one of the ways that a level can end.
 func finish() -> void:
+	if stage.guest != null:
+		await _let_guest_catch_up(stage.guest)
 	get_tree().paused = false
 	Engine.time_scale = 1.0
 	stage.free_shelved()
@@ -102,6 +117,18 @@ func finish() -> void:
 		"change_scene":
 			get_tree().change_scene_to_packed(stage.effect)
 	await _wait(0.1)
+
+
+func _let_guest_catch_up(guest: Guest) -> void:
+	get_tree().paused = true
+	await _wait(0.2)
+	guest.spawn_things()
+	for _try in roundi(LONGEST_CATCH_UP * 10.0):
+		if guest.difference().is_empty():
+			break
+		await _wait(0.1)
+	audit.require(guest.difference().is_empty(), "the guest differs: " + guest.difference())
+	audit.count("guests that agreed")
 
 
 func _wait(seconds: float) -> void:
@@ -119,6 +146,8 @@ func _maybe_move(delta: float) -> void:
 func _watch(node: Node) -> void:
 	var kind := node.get_class()
 	if node.has_meta("watched") or not (kind in CLASSES or node.is_in_group("thing")):
+		return
+	if stage.guest != null and stage.guest.is_ancestor_of(node):
 		return
 	node.set_meta("watched", true)
 	var id := node.get_instance_id()
@@ -152,8 +181,16 @@ func _on_tree_signal(emitter: int, likelihood: float) -> void:
 
 
 func _react(emitter: int, likelihood: float) -> void:
+	if stage.workers.is_busy() and not _is_in_tree(emitter):
+		# It may be a worker's.
+		return
 	if _playing and stage.emitters.size() < DEEPEST_HANDLER and stage.chance(likelihood):
 		audit.count("moves in handlers")
 		stage.emitters.append(emitter)
 		_moves.make_any()
 		stage.emitters.pop_back()
+
+
+func _is_in_tree(id: int) -> bool:
+	var node := instance_from_id(id) as Node
+	return node != null and node.is_inside_tree()

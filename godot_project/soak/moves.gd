@@ -5,6 +5,7 @@ extends RefCounted
 ## node in that call.
 
 const Audit := preload("res://soak/audit.gd")
+const Guest := preload("res://soak/guest.gd")
 const Stage := preload("res://soak/stage.gd")
 const Values := preload("res://soak/values.gd")
 
@@ -26,6 +27,8 @@ const ANYWHERE := {
 	press_button = 2,
 	use_artifact = 10,
 	use_grapple = 5,
+	scale_time = 1,
+	misuse_on_a_worker = 1,
 }
 const OUTSIDE_TREE_SIGNALS := {
 	add_thing = 10,
@@ -39,9 +42,16 @@ const OUTSIDE_TREE_SIGNALS := {
 	pause = 1,
 	save = 2,
 	load_saved = 1,
+	stream_in = 1,
+	stream_out = 2,
+	light_fuse = 0.1,
+	join = 0.5,
 }
 const MOST_THINGS := 14
 const MOST_LEASHES := 5
+## More than the handlers that may run inside one another.
+const FUSE_LINKS := 60
+const TIME_SCALES: Array[float] = [0.0, 0.05, 0.5, 1.0, 1.0, 2.0, 4.0]
 ## The engine says this when a handler frees what its emitter is under. It is legal all the same.
 const FREED_EMITTER := "while a signal is being emitted"
 ## These can ask for a new leash or attachable, which the engine refuses as it would any node.
@@ -334,10 +344,92 @@ func _disable() -> void:
 
 
 func _pause() -> void:
-	if _stage.chance(0.5):
-		_stage.tree.paused = true
+	_stage.tree.paused = true
+
+
+func _scale_time() -> void:
+	Engine.time_scale = _stage.one_of(TIME_SCALES)
+
+
+## Each of these is refused, with an error.
+func _misuse_on_a_worker() -> void:
+	var leash: Leash = _stage.one_of(_stage.all("Leash"))
+	if leash != null:
+		var jobs: Array[Callable] = [
+			leash.dispose,
+			leash.get_span,
+			leash.set_node_a.bind(null),
+			func() -> void: LeashSave.save_file(_stage.level, "user://worker.json"),
+		]
+		_allowing("on the main thread", _stage.workers.run.bind(_stage.one_of(jobs)))
+
+
+func _stream_in() -> void:
+	if _stage.all("thing").size() >= MOST_THINGS or _stage.all("Leash").size() >= MOST_LEASHES:
+		return
+	var scene := _stage.pack_room()
+	var copy := func() -> Node:
+		var original := scene.instantiate()
+		var twin := original.duplicate()
+		original.free()
+		return twin
+	_call(_stage.level, "add_child", [_stage.workers.run(copy)])
+
+
+## The game goes on while the worker frees it.
+func _stream_out() -> void:
+	var node := _any_node()
+	if node == null or not node.is_inside_tree() or not (_called + _stage.emitters).is_empty():
+		return
+	_call(node.get_parent(), "remove_child", [node])
+	var branch := [node] + node.find_children("*", "", true, false)
+	if branch.any(func(part: Node) -> bool: return part.is_queued_for_deletion()):
+		# The engine would free that part on the main thread at the same time.
+		node.queue_free()
 	else:
-		Engine.time_scale = _stage.one_of([0.5, 1.0, 1.0, 2.0])
+		_audit.count("frees on workers")
+		_stage.workers.start(_free.bind(node.get_instance_id()))
+
+
+## A row of leashes, where each one's handler ends the next.
+func _light_fuse() -> void:
+	if not _stage.emitters.is_empty():
+		return
+	_audit.count("fuses")
+	var way: String = _stage.one_of(["dispose", "snap", "free"])
+	var next := 0
+	for _link in FUSE_LINKS:
+		var leash := Leash.between(_stage.level, _stage.level, 1.0)
+		leash.set_meta("watched", true)
+		leash.disposed.connect(_burn.bind(next, way).unbind(1))
+		_audit.watch(leash)
+		_stage.level.add_child(leash)
+		next = leash.get_instance_id()
+	_burn(next, way)
+
+
+func _burn(id: int, way: String) -> void:
+	if id != 0 and way == "free":
+		_free(id)
+	elif id != 0:
+		instance_from_id(id).call(way)
+
+
+## A client joins, leaves, or spawns what it lacks.
+func _join() -> void:
+	if not _stage.emitters.is_empty():
+		return
+	if _stage.guest == null:
+		_audit.count("joins")
+		var guest := Guest.new(_stage)
+		_stage.guest = guest
+		_stage.tree.root.add_child(guest)
+		guest.join()
+	elif _stage.chance(0.7):
+		(_stage.guest as Guest).spawn_things()
+	else:
+		_stage.guest.free()
+		_stage.guest = null
 
 
 func _save() -> void:

@@ -2,6 +2,7 @@ extends RefCounted
 ## A game's dice, its level, and the things that can stand in it.
 
 const Wanderer := preload("res://soak/wanderer.gd")
+const Workers := preload("res://soak/workers.gd")
 
 ## Repeats make a kind more likely.
 const KINDS: Array[String] = [
@@ -29,6 +30,9 @@ var level: Node3D
 var styles: Array[LeashStyle] = []
 var effect := _pack(Node3D.new())
 var leash_scene := _pack(Leash.new())
+var workers := Workers.new()
+## The client, while one has joined.
+var guest: SubViewport
 ## Instance ids: nodes outside the tree, and those whose signals are being handled.
 var shelved: Array[int] = []
 var emitters: Array[int] = []
@@ -101,6 +105,22 @@ func make(kind: String) -> Node3D:
 	if chance(0.6):
 		thing.add_to_group("grappling_node")
 	return thing
+
+
+## A room with a load on a rope, as a scene.
+func pack_room() -> PackedScene:
+	var room := make("room")
+	var ends: Array[Node3D] = [make("marker"), make(one_of(["rigid", "character", "animatable"]))]
+	var leash := Leash.between(ends[0], ends[1], ends[0].position.distance_to(ends[1].position))
+	leash.style = one_of(styles)
+	for part: Node in ends + [leash]:
+		room.add_child(part)
+	for node: Node in [room] + room.find_children("*", "", true, false):
+		node.owner = null if node == room else room
+		for group in node.get_groups():
+			node.remove_from_group(group)
+			node.add_to_group(group, true)
+	return _pack(room)
 
 
 ## Somewhere to put the node. Bodies stay out of one another, as the engine asks.
