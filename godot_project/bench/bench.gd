@@ -5,6 +5,7 @@ extends Node3D
 
 const Cases := preload("res://bench/cases.gd")
 const Report := preload("res://bench/report.gd")
+const Shots := preload("res://bench/shots.gd")
 
 ## A case is timed in slices, and the fastest counts: other work on the machine only adds time.
 const SLICES := 9
@@ -24,6 +25,12 @@ func _ready() -> void:
 		for case in cases:
 			printraw("\rround %d of %d: %-40s" % [round_number + 1, rounds, case.name])
 			report.add(case.name, await _measure(case))
+	if arguments.size() == 2 or Array(arguments.slice(2)).any("shots".match):
+		var shots := Shots.new()
+		add_child(shots)
+		for round_number in rounds:
+			printraw("\rround %d of %d: %-40s" % [round_number + 1, rounds, "shots"])
+			await shots.measure(report)
 	print("\r%-60s" % ProjectSettings.get_setting("physics/3d/physics_engine"))
 	report.show()
 	get_tree().quit()

@@ -11,6 +11,8 @@ const TARGETS: Array[Array] = [
 	["resting / floor", "resting", "floor", 0.5],
 	["resting, drawn / floor", "resting, drawn", "floor", 0.5],
 	["10000 / 1000", "taut, 10000", "taut", 1.3],
+	["shot at a trimesh / at a box", "shot, trimesh", "shot, box", 3.0],
+	["first shot / a frame at 60 Hz", "first shot, trimesh", "frame", 1.0],
 ]
 const MOST_KILOBYTES := 16.0
 ## For each case whose memory is judged, the case that holds what the engine keeps for it.
@@ -18,6 +20,8 @@ const ENGINE_SHARES := {"taut, drawn": "node and mesh", "simulated": "node and m
 
 ## For each case, each round's µs a frame and heap bytes, per rope.
 var _rounds: Dictionary[String, PackedVector2Array] = {}
+## For each kind of shot, each round's µs.
+var _shots: Dictionary[String, Array] = {}
 
 
 static func median(values: Array) -> float:
@@ -30,14 +34,25 @@ func add(case: String, cost: Vector2) -> void:
 	_rounds[case] = _rounds.get(case, PackedVector2Array()) + PackedVector2Array([cost])
 
 
+func add_shot(kind: String, cost: float) -> void:
+	_shots[kind] = _shots.get(kind, []) + [cost]
+
+
 func show() -> void:
-	var costs: Dictionary[String, float] = {}
+	var costs: Dictionary[String, float] = {"frame": 1e6 / 60.0}
 	print("  %-32s %9s %19s %9s" % ["per rope", "µs/frame", "range", "bytes"])
 	for case in _rounds:
 		var times := _column(case, Vector2.AXIS_X)
 		costs[case] = median(times)
 		var figures := [case, costs[case], times.min(), times.max(), _bytes(case)]
 		print("  %-32s %9.2f %8.2f to %7.2f %9d" % figures)
+	if not _shots.is_empty():
+		print("\n  %-32s %9s %19s" % ["per shot", "µs", "range"])
+	for kind in _shots:
+		costs[kind] = median(_shots[kind])
+		print(
+			"  %-32s %9d %8d to %7d" % [kind, costs[kind], _shots[kind].min(), _shots[kind].max()]
+		)
 	if "taut, wrapping" in costs and "taut" in costs:
 		costs["wrapping's extra"] = costs["taut, wrapping"] - costs["taut"]
 	print("\n  %-32s %9s %9s" % ["target", "measured", "at most"])

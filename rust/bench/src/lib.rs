@@ -54,6 +54,12 @@ impl BenchFloor {
         cpu_time::ProcessTime::now().as_duration().as_secs_f64() * 1e6
     }
 
+    /// CPU time of the calling thread, in µs.
+    #[func]
+    fn thread_usec() -> f64 {
+        cpu_time::ThreadTime::now().as_duration().as_secs_f64() * 1e6
+    }
+
     /// Heap bytes in use by the engine and by Rust; 0 where the allocator does not tell.
     #[func]
     fn heap_bytes() -> i64 {
