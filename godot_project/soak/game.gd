@@ -53,7 +53,7 @@ func _process(delta: float) -> void:
 	if Engine.time_scale != 1.0 and stage.chance(FRAME):
 		Engine.time_scale = 1.0
 	if stage.workers.is_busy() and stage.chance(0.3):
-		stage.workers.finish()
+		_moves.collect_from_workers()
 	_maybe_move(FRAME)
 	_frame += 1
 	_elapsed += 0.0 if get_tree().paused else delta
@@ -63,9 +63,12 @@ func _process(delta: float) -> void:
 		stage.remove_strays()
 
 
-func _physics_process(_delta: float) -> void:
+func _physics_process(delta: float) -> void:
 	if _playing:
 		_maybe_move(1.0 / Engine.physics_ticks_per_second)
+	# With no rope at all, a step of no time gives overlapping bodies NaN on Godot Physics, and makes
+	# Jolt print errors for the contacts of a freed body.
+	PhysicsServer3D.set_active(delta > 0.0 and not get_tree().paused)
 
 
 ## Uses each thing that the addon makes once and keeps, so that none is taken for a leak.
@@ -96,7 +99,7 @@ func play(seconds: float) -> void:
 		_moves.make("add_thing" if move < OPENING_MOVES * 0.7 else "add_leash")
 	await _wait(seconds)
 	_playing = false
-	stage.workers.finish()
+	_moves.collect_from_workers()
 
 
 ## Ends the game in one of the ways that a level can end.

@@ -51,7 +51,7 @@ const MOST_THINGS := 14
 const MOST_LEASHES := 5
 ## More than the handlers that may run inside one another.
 const FUSE_LINKS := 60
-const TIME_SCALES: Array[float] = [0.0, 0.05, 0.5, 1.0, 1.0, 2.0, 4.0]
+const TIME_SCALES: Array[float] = [0.0, 0.02, 0.1, 0.5, 1.0, 1.0, 2.0, 4.0]
 ## The engine says this when a handler frees what its emitter is under. It is legal all the same.
 const FREED_EMITTER := "while a signal is being emitted"
 ## These can ask for a new leash or attachable, which the engine refuses as it would any node.
@@ -84,6 +84,11 @@ func make(move: String) -> void:
 	_audit.count("moves")
 	var may_be_refused := _stage.tree_locks > 0 and move in MAKE_NODES
 	_allowing(BUSY_PARENT if may_be_refused else "", Callable(self, "_" + move))
+
+
+func collect_from_workers() -> void:
+	for room: Node in _stage.workers.finish():
+		_call(_stage.level, "add_child", [room])
 
 
 func _allowing(error: String, action: Callable) -> void:
@@ -364,6 +369,7 @@ func _misuse_on_a_worker() -> void:
 		_allowing("on the main thread", _stage.workers.run.bind(_stage.one_of(jobs)))
 
 
+## The game goes on while the worker makes a room.
 func _stream_in() -> void:
 	if _stage.all("thing").size() >= MOST_THINGS or _stage.all("Leash").size() >= MOST_LEASHES:
 		return
@@ -373,7 +379,7 @@ func _stream_in() -> void:
 		var twin := original.duplicate()
 		original.free()
 		return twin
-	_call(_stage.level, "add_child", [_stage.workers.run(copy)])
+	_stage.workers.start(copy)
 
 
 ## The game goes on while the worker frees it.

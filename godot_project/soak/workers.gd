@@ -10,16 +10,26 @@ func start(job: Callable) -> void:
 
 
 ## The main thread waits for it.
-func run(job: Callable) -> Variant:
-	var thread := Thread.new()
-	thread.start(job)
-	return thread.wait_to_finish()
+func run(job: Callable) -> void:
+	start(job)
+	_wait_for(_threads.pop_back())
 
 
 func is_busy() -> bool:
 	return not _threads.is_empty()
 
 
-func finish() -> void:
-	while is_busy():
-		_threads.pop_back().wait_to_finish()
+## Waits for all. Returns the nodes that they have made.
+func finish() -> Array:
+	var results := _threads.map(_wait_for)
+	_threads.clear()
+	return results.filter(func(result: Variant) -> bool: return result is Node)
+
+
+func _wait_for(thread: Thread) -> Variant:
+	var space := (Engine.get_main_loop() as SceneTree).root.world_3d.space
+	while thread.is_alive():
+		# The engine answers a worker's question about a body only when the main thread asks one.
+		PhysicsServer3D.space_is_active(space)
+		OS.delay_usec(50)
+	return thread.wait_to_finish()
