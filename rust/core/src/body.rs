@@ -33,6 +33,9 @@ crate::numbered! {
 /// m/s. A faster body is in no danger of being put to sleep.
 pub const DROWSY_SPEED: f64 = 0.5;
 
+/// m. A body that is farther than this from where its speed would put it has been teleported.
+pub const TELEPORT: f64 = 0.25;
+
 /// All vectors are in world space.
 #[derive(Clone, Debug, Default)]
 pub struct SolverBody {
@@ -50,6 +53,8 @@ pub struct SolverBody {
     pub character: Option<usize>,
     /// This body's part of [`SolverData::contacts`](crate::solver::SolverData::contacts).
     pub contacts: Range<usize>,
+    /// It is in the solve only because it touches another body.
+    pub is_cargo: bool,
     /// Belongs to the solver; the caller keeps it from one tick to the next.
     pub memory: Memory,
     pub outcome: Outcome,
@@ -90,7 +95,7 @@ impl Default for Rigid {
     }
 }
 
-/// A place where a dynamic body touches something. It is predicted, never applied.
+/// A place where a dynamic body touches something.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Contact {
     /// From the centre of mass to the contact.
@@ -105,7 +110,7 @@ pub struct Contact {
     pub other_id: u64,
     /// The other, if it is a body of the solve.
     pub other: Option<usize>,
-    /// 1/kg; 0 when the other is not dynamic.
+    /// 1/kg; 0 when forces do not move the other.
     pub other_inverse_mass: f64,
 }
 
@@ -123,6 +128,8 @@ pub struct Memory {
     pub(crate) unseen: [[DVec3; 2]; 2],
     /// Length of last tick, in seconds.
     pub(crate) dt: f64,
+    /// The greatest force (N) with which anything pressed on it.
+    pub(crate) pressure: f64,
 }
 
 /// What the caller does to the body after the tick.
@@ -144,6 +151,12 @@ pub struct Outcome {
     pub wants_contacts: bool,
     /// That, or a rope can turn it. Otherwise only its mass, position and velocity need be fresh.
     pub wants_detail: bool,
+    /// It is joined to another body of the solve, or touches one.
+    pub is_coupled: bool,
+    /// A rope's pull reaches it, if only through other bodies.
+    pub is_held: bool,
+    /// Its group may sleep; see [`TickEvents::rested`](crate::solver::TickEvents::rested).
+    pub rested: Option<usize>,
 }
 
 /// The engine's positions are 32-bit floats; this is their step (m) at `position`.

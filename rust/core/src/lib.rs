@@ -4,9 +4,11 @@
 pub mod body;
 pub mod character;
 pub mod drawn;
+pub mod joint;
 pub mod limits;
 pub mod polyline;
 pub mod rope;
 pub mod solid;
 pub mod solver;
+pub mod tick;
 pub mod wrap;

@@ -28,3 +28,9 @@ pub fn unit_pull(path: &[DVec3], index: usize) -> DVec3 {
         |other: Option<&DVec3>| other.map_or(DVec3::ZERO, |other| (*other - path[index]).normalize_or_zero());
     towards(path[..index].last()) + towards(path.get(index + 1))
 }
+
+/// The point of the segment from `from` to `to` that is nearest to `point`.
+pub fn closest_on_segment(from: DVec3, to: DVec3, point: DVec3) -> DVec3 {
+    let along = to - from;
+    from + along * ((point - from).dot(along) / along.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
+}

@@ -7,7 +7,8 @@ use std::time::Instant;
 
 use godot::classes::{Engine, PhysicsBody3D, Window};
 use godot::prelude::*;
-use leash_world::{Action, NodeId, Output};
+use leash_core::tick::Tick;
+use leash_world::{Action, NodeId, Output, Pace};
 
 use crate::editor::debug_view;
 use crate::engine::node_ref::alive;
@@ -23,16 +24,16 @@ pub fn tick() {
     statistics::add_monitors();
     ropes::resolve_exits();
     each_tool(net::receive);
-    if let Some((root, dt)) = running_time() {
-        bodies::catch_up(&root);
+    if let Some((root, pace)) = pace() {
+        let dt = pace.tick.dt;
         each_tool(tools::before_step);
         signals::flush();
         ropes::resolve_exits();
         ropes::follow_guides();
         bodies::catch_up(&root);
-        step(dt);
-        renderer::simulate(dt);
-        restore_bodies(dt);
+        step(pace);
+        renderer::simulate(dt, pace.is_paused);
+        restore_bodies(if pace.is_frozen { 0.0 } else { dt });
     }
     caches::tidy();
     each_tool(net::send);
@@ -51,11 +52,15 @@ pub fn frame() {
     renderer::draw();
 }
 
-/// The tree's root and the tick's length in seconds, unless time stands still.
-fn running_time() -> Option<(Gd<Window>, f64)> {
-    let root = tree::scene_tree().filter(|tree| !tree.is_paused())?.get_root()?;
+/// The tree's root and how time passes in this tick, unless none does.
+fn pace() -> Option<(Gd<Window>, Pace)> {
+    let tree = tree::scene_tree()?;
+    let root = tree.get_root()?;
     let dt = root.get_physics_process_delta_time();
-    (dt > 0.0).then_some((root, dt))
+    bodies::catch_up(&root);
+    let has_stepped = runtime::with(|runtime| runtime.host.start_tick(root.find_world_3d(), dt));
+    let tick = Tick { dt, usual_dt: f64::from(Engine::singleton().get_physics_ticks_per_second()).recip() };
+    (dt > 0.0).then(|| (root, Pace { tick, is_paused: tree.is_paused(), is_frozen: !has_stepped }))
 }
 
 fn each_tool(action: impl Fn(NodeId)) {
@@ -63,9 +68,9 @@ fn each_tool(action: impl Fn(NodeId)) {
 }
 
 /// Wakes, wraps, solves and pulls, a batch of ropes at a time, so that later sweeps see earlier moves.
-fn step(dt: f64) {
+fn step(pace: Pace) {
     let started = Instant::now();
-    runtime::with(|runtime| runtime.stepper.start(&mut runtime.world, &mut runtime.host, dt));
+    runtime::with(|runtime| runtime.stepper.start(&mut runtime.world, &mut runtime.host, pace));
     while let Some(moves) = runtime::with(solve_until_a_move) {
         // Moving a node can run its script.
         moves.iter().for_each(make_move);
@@ -90,10 +95,11 @@ fn make_move(Output { body, node, outcome, .. }: &Output) {
     }
 }
 
-/// Shows each carried character whose script moves it in frames where its momentum takes it.
+/// Notes how anchors have moved, and shows each carried character whose script moves it in frames where its momentum takes it.
 fn follow_frame() {
-    let Some((root, dt)) = running_time() else { return };
-    let time = root.get_process_delta_time();
+    let Some(root) = tree::scene_tree().and_then(|tree| tree.get_root()) else { return };
+    let (time, dt) = (root.get_process_delta_time(), root.get_physics_process_delta_time());
+    runtime::with(|runtime| runtime.world.follow_anchors(time, dt, &runtime.host));
     let behind = dt * (1.0 - Engine::singleton().get_physics_interpolation_fraction());
     for (node, position) in runtime::with(|runtime| runtime.world.follow_frame(time, behind, &runtime.host)) {
         alive::<Node3D>(node)

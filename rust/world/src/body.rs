@@ -59,6 +59,8 @@ pub struct Body {
     pub(crate) is_guest: bool,
     /// The last tick in which a character was known to stand on it.
     pub(crate) ridden: Option<u64>,
+    /// When last seen, it was joined to another body of a solve, or touched one.
+    pub(crate) is_coupled: bool,
 }
 
 /// What was last read from a body, and done to it.
@@ -92,6 +94,6 @@ impl Body {
 
     /// Whether anything but one rope could act on it in the tick with this number.
     pub(crate) fn is_shared(&self, tick: u64) -> bool {
-        self.can_move && (self.ropes.len() > 1 || self.is_character || self.ridden == Some(tick))
+        self.can_move && (self.ropes.len() > 1 || self.is_character || self.is_coupled || self.ridden == Some(tick))
     }
 }

@@ -3,6 +3,7 @@
 use glam::DVec3;
 use leash_core::body::{Contact, Kind, SolverBody};
 use leash_core::character::CharacterState;
+use leash_core::joint::Joint;
 use leash_core::solid::Surroundings;
 use leash_core::solver::Blocked;
 
@@ -60,6 +61,15 @@ pub struct Sweep {
     pub feels_touch: bool,
 }
 
+/// One of the engine's joints.
+#[derive(Clone, Copy, Debug)]
+pub struct FoundJoint {
+    /// None for a side that forces do not move.
+    pub nodes: [Option<NodeId>; 2],
+    /// But for its bodies.
+    pub joint: Joint,
+}
+
 pub trait Host {
     fn presence(&self, node: NodeId) -> Presence;
 
@@ -106,6 +116,15 @@ pub trait Host {
     /// Adds each character that stands on a rigid body, tracked or not, with that body. One that has
     /// stepped onto a body at rest may be missed for a few ticks.
     fn find_riders(&mut self, riders: &mut Vec<(NodeId, NodeId)>);
+
+    /// Whether a body has a joint, or has contacts to report.
+    fn has_company(&self, body: BodyId) -> bool;
+
+    /// Adds the body's joints, but for those that were found from another body in this tick.
+    fn find_joints(&mut self, body: BodyId, joints: &mut Vec<FoundJoint>);
+
+    /// Whether the node is neither paused nor disabled.
+    fn is_running(&self, node: NodeId) -> bool;
 
     /// Whether a dynamic body that slept has woken, or has changed in a way that should wake it.
     fn has_woken(&mut self, body: BodyId) -> bool;

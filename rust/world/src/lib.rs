@@ -23,10 +23,10 @@ mod world;
 
 pub use body::{Body, BodySettings};
 pub use event::Event;
-pub use host::{BodyClass, BodySnapshot, Host, Presence, Reading, Spaces, Sweep};
+pub use host::{BodyClass, BodySnapshot, FoundJoint, Host, Presence, Reading, Spaces, Sweep};
 pub use ids::{BodyId, NodeId, RopeId, SessionId, SpaceId};
 pub use pose::Pose;
 pub use rope::{Ending, Holder, Rope};
 pub use route::Locate;
-pub use step::{Action, Output, Stepper};
+pub use step::{Pace, Action, Output, Stepper};
 pub use world::{Restores, RopeMut, RopeView, World};

@@ -30,6 +30,8 @@ pub struct Rope {
     pub announced: bool,
     pub(crate) disposed: Option<Reason>,
     pub(crate) in_tree: bool,
+    /// It is not processing, and nor is one of its bodies, which the engine still moves.
+    pub(crate) holds_kept_body: bool,
     pub(crate) status: Status,
     pub(crate) group: Option<GroupId>,
     /// A tool has just moved an end, and the rope must reach round what that swept it over.
@@ -96,6 +98,7 @@ impl Rope {
             announced: false,
             disposed: None,
             in_tree: false,
+            holds_kept_body: false,
             status: Status::Loose,
             group: None,
             must_reach: false,
@@ -131,11 +134,15 @@ impl Rope {
     }
 
     pub fn pulls(&self) -> bool {
-        self.status == Status::Tied && self.enabled && self.processing
+        self.status == Status::Tied && self.enabled && self.is_running()
     }
 
     pub(crate) fn meets_obstacles(&self) -> bool {
-        self.path.obstruction != Obstruction::Ignore && self.status == Status::Tied && self.processing
+        self.path.obstruction != Obstruction::Ignore && self.status == Status::Tied && self.is_running()
+    }
+
+    fn is_running(&self) -> bool {
+        self.processing || self.holds_kept_body
     }
 
     /// The length (m) that it has, or is on its way down to.

@@ -96,6 +96,14 @@ impl Conduct {
         *self = Self { habit: self.habit, slides: self.slides, ..Self::default() };
     }
 
+    /// Everything has been moved by `shift`, and the character is now at `position`.
+    pub fn follow_origin(&mut self, position: DVec3, shift: DVec3) {
+        // Each of its ropes says so.
+        if self.position.is_some_and(|last| position.distance(last + shift) < position.distance(last)) {
+            [&mut self.position, &mut self.takeoff].into_iter().flatten().for_each(|place| *place += shift);
+        }
+    }
+
     /// Call at the end of a frame of `time` seconds, which is `behind` seconds short of the next tick. If
     /// the script has moved a carried character in it, returns where to put that: on last tick's way,
     /// which is known to be clear.
@@ -108,10 +116,8 @@ impl Conduct {
     ) -> Option<DVec3> {
         let from = self.position?;
         let moved = position - from - self.frames.shown;
-        if is_rounding(moved, position) {
-            return None;
-        } else if self.is_teleport(moved, velocity, time) {
-            self.forget_motion();
+        // The tick tells a teleport from a move of the whole level.
+        if is_rounding(moved, position) || self.is_teleport(moved, velocity, time) {
             return None;
         }
         let shown = if self.carried { -self.velocity * behind } else { position - from };

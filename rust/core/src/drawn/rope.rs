@@ -16,6 +16,8 @@ use crate::solid::Bounds;
 const WATCH_INTERVAL: f64 = 0.25;
 /// An end that moves further than this in one tick, in m, has been teleported.
 const TELEPORT_DISTANCE: f64 = 5.0;
+/// Ends whose jumps differ by less, in m, have been moved together.
+const SAME_SHIFT: f64 = 1.0;
 /// The gusts in the wind: share of its strength, and rate in rad/s. The rates never line up.
 const GUSTS: [(f64, f64); 2] = [(0.25, 1.3), (0.12, 3.1)];
 /// Sharp turns that a simulated rope can show rounded at one time. Any more are mitred.
@@ -155,6 +157,7 @@ impl DrawnRope {
             return self.reset();
         }
         self.clock += dt;
+        self.follow_origin(route, look);
         let legs = self.legs(route, look, dt);
         if !self.fits(legs) {
             if self.is_snapped() {
@@ -187,6 +190,23 @@ impl DrawnRope {
             strand.tick(&task, &self.nearby.surfaces, scratch);
         }
         self.note_supports(legs, scratch);
+    }
+
+    /// When all its ends have been teleported alike, the rope goes with them.
+    pub fn follow_origin(&mut self, route: &Route, look: &Look) {
+        if self.strands.is_empty() || !route.is_drawable() {
+            return;
+        }
+        let legs = self.legs(route, look, 0.0);
+        let moves = || self.pairs(legs).flat_map(|(strand, task)| strand.end_moves(&task));
+        let Some(shift) = moves().next().filter(|first| first.length() >= TELEPORT_DISTANCE) else { return };
+        if moves().all(|other| other.distance(shift) < SAME_SHIFT) {
+            // The stiller end tells the shift better, and leaves the other its motion.
+            let speeds = self.pairs(legs).flat_map(|(strand, task)| strand.end_speeds(&task));
+            let stillest = moves().zip(speeds).min_by(|a, b| a.1.total_cmp(&b.1)).map_or(shift, |(shift, _)| shift);
+            self.strands.iter_mut().for_each(|strand| strand.translate(stillest));
+            self.nearby.forget();
+        }
     }
 
     fn pairs<'a>(&self, legs: Legs<'a>) -> impl Iterator<Item = (&Strand, Task<'a>)> {

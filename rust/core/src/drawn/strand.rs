@@ -175,13 +175,27 @@ impl Strand {
             && self.points.len() == task.segments + 1
     }
 
+    /// From each pinned end to where it should be.
+    pub fn end_moves(&self, task: &Task) -> impl Iterator<Item = DVec3> + use<> {
+        let now = [self.points[0], self.points[self.points.len() - 1]];
+        [0, 1].map(|end| task.pinned[end].then(|| task.ends()[end] - now[end])).into_iter().flatten()
+    }
+
+    /// Of each pinned end, in m a tick.
+    pub fn end_speeds(&self, task: &Task) -> impl Iterator<Item = f64> + use<> {
+        let speed = |point: usize| self.points[point].distance(self.before[point]);
+        let speeds = [speed(0), speed(self.points.len() - 1)];
+        [0, 1].map(|end| task.pinned[end].then_some(speeds[end])).into_iter().flatten()
+    }
+
+    /// Moves it whole, as it is.
+    pub fn translate(&mut self, shift: DVec3) {
+        self.points.iter_mut().chain(&mut self.before).chain(&mut self.resting_place).for_each(|point| *point += shift);
+    }
+
     /// How far the further of the pinned ends is from where it should be, in m.
     pub fn end_travel(&self, task: &Task) -> f64 {
-        let now = [self.points[0], self.points[self.points.len() - 1]];
-        let travel = |end: usize| {
-            if task.pinned[end] { now[end].distance(task.ends()[end]) } else { 0.0 }
-        };
-        travel(0).max(travel(1))
+        self.end_moves(task).map(DVec3::length).fold(0.0, f64::max)
     }
 
     /// A box that holds the strand through the coming tick.

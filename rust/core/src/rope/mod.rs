@@ -7,6 +7,7 @@ mod winch;
 pub use settings::{Mode, Settings};
 pub use winch::Winch;
 
+use crate::tick::Tick;
 use load_window::LoadWindow;
 
 crate::numbered! {
@@ -62,7 +63,11 @@ pub(crate) struct History {
     /// A wall kept an end from following the rope.
     pub jammed: bool,
     pub slack_time: f64,
+    /// The running mean (N) of what counts against `break_force`, and that over `break_window`.
+    pub mean_load: f64,
     pub load: LoadWindow,
+    /// Last tick's length, in seconds.
+    pub dt: f64,
 }
 
 impl History {
@@ -143,24 +148,36 @@ impl RopeState {
         self.take_up_to = self.take_up_to.filter(|&length| length < settings.max_length);
     }
 
+    /// Takes this tick's force (N) into a running `mean`.
+    fn mean_with(&self, mean: f64, force: f64, tick: Tick) -> f64 {
+        // A swing's velocity is the chord of last tick. Turning it is an impulse of that tick's size.
+        let shrinking = tick.dt / self.history.dt;
+        let most = if shrinking < 1.0 - 1e-6 { mean.abs().max(force.abs() * shrinking) } else { f64::INFINITY };
+        (1.0 - tick.weight()) * mean + tick.weight() * force.clamp(-most, most)
+    }
+
     /// The tension that counts against `break_force` if this tick ends with `tension`.
-    pub(crate) fn load_with(&self, tension: f64, dt: f64) -> f64 {
-        if self.settings.break_window <= dt {
-            return tension.abs();
+    pub(crate) fn load_with(&self, tension: f64, tick: Tick) -> f64 {
+        let tension = self.mean_with(self.history.mean_load, tension.abs(), tick);
+        if self.settings.break_window <= tick.dt {
+            return tension;
         }
         let mut load = self.history.load;
-        load.record(tension.abs(), dt, self.settings.break_window);
+        load.record(tension, tick.dt, self.settings.break_window);
         load.mean()
     }
 
     /// Ends the tick with `tension`, of which `load` counts against `break_force`, and with the path
     /// `overshoot` metres longer than the rope.
-    pub(crate) fn record(&mut self, tension: f64, load: f64, overshoot: f64, dt: f64) {
-        self.tension = tension;
-        let history = &mut self.history;
+    pub(crate) fn record(&mut self, tension: f64, load: f64, overshoot: f64, tick: Tick) {
+        let is_plainly_slack = tension == 0.0 && overshoot < -TAUT_SLACK;
+        self.tension = if is_plainly_slack { 0.0 } else { self.mean_with(self.tension, tension, tick) };
+        self.history.mean_load = self.mean_with(self.history.mean_load, load, tick);
+        let (history, dt) = (&mut self.history, tick.dt);
         if self.settings.break_window > dt {
-            history.load.record(load, dt, self.settings.break_window);
+            history.load.record(history.mean_load, dt, self.settings.break_window);
         }
+        history.dt = dt;
         history.length = Some(self.settings.max_length);
         history.slack_time = if overshoot < -SMALL_SLACK { history.slack_time + dt } else { 0.0 };
         if overshoot > -TAUT_SLACK || self.settings.mode == Mode::Rod {

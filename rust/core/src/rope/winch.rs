@@ -16,6 +16,8 @@ const EARTH_GRAVITY: f64 = 9.8;
 /// move, the share grows by [`STRAIN_RATE`] a second: only a winch that is stuck snaps its rope.
 const STARTING_SHARE: f64 = 0.9;
 const STRAIN_RATE: f64 = 0.2;
+/// Running under less than this share, it is stuck no more.
+const EASED_SHARE: f64 = 0.85;
 /// The load is weighed over this long (s), in ticks when the winch accelerates by less than this
 /// many g.
 const WEIGHING_TIME: f64 = 0.5;
@@ -33,7 +35,7 @@ pub struct Winch {
     pub present_speed: f64,
     /// The tension (N) that its load gives at a steady speed, as far as it is known.
     pub load_weight: f64,
-    /// Seconds spent stuck.
+    /// Seconds spent stuck against the rope's strength.
     pub stuck_time: f64,
 }
 
@@ -81,8 +83,11 @@ impl Winch {
             self.load_weight += share * (tension / (1.0 + lifting) - self.load_weight);
         }
         self.present_speed = change.abs() / dt;
+        let strains = settings.reel_max_force > STARTING_SHARE * settings.strength();
         if self.present_speed < STUCK_SPEED.min(0.5 * self.speed) {
-            self.stuck_time += dt;
+            self.stuck_time += if strains { dt } else { 0.0 };
+        } else if tension < EASED_SHARE * settings.strength() {
+            self.stuck_time = 0.0;
         }
         let goal = self.goal(settings);
         let finished = (goal - settings.max_length).abs() < 1e-9;

@@ -6,6 +6,7 @@ use glam::DVec3;
 
 use crate::body::{Contact, Response, SolverBody};
 use crate::character::Character;
+use crate::joint::Joint;
 use crate::rope::RopeState;
 
 #[derive(Clone, Debug, Default)]
@@ -13,6 +14,7 @@ pub struct SolverData {
     pub bodies: Vec<SolverBody>,
     pub characters: Vec<Character>,
     pub contacts: Vec<Contact>,
+    pub joints: Vec<Joint>,
     /// Pairs of bodies that act on each other without a rope. The solver fills it.
     pub(crate) couplings: Vec<[usize; 2]>,
     pub stations: Vec<SolverStation>,
@@ -30,6 +32,8 @@ pub struct SolverStation {
     pub response: Response,
     /// The body takes the pull at its centre of mass, so that it is never turned.
     pub pulls_at_centre: bool,
+    /// It is where the rope wraps an obstacle, and no ring that could stop a load.
+    pub is_bend: bool,
 }
 
 /// A rope and its path.
@@ -58,6 +62,7 @@ impl SolverData {
         self.bodies.clear();
         self.characters.clear();
         self.contacts.clear();
+        self.joints.clear();
         self.stations.clear();
         self.ropes.clear();
     }

@@ -32,15 +32,14 @@ pub(super) enum Fallback {
 struct PassChange {
     curve: f64,
     forces: bool,
-    /// The pull on a character's feet has turned.
-    feet: bool,
+    /// Rows that are not a rope's law would be other ones now.
+    rows: bool,
 }
 
 impl Group<'_> {
     /// Leaves the forces in the plans and the outcomes, and the velocities in the motions.
     pub(super) fn solve_forces(&mut self) {
         if !self.solve_lone_rope() && self.reset_to_free_motion() {
-            self.gather_contacts();
             self.ropes.iter().for_each(|&rope| self.aim_legs(rope));
             let separation = self.ropes.iter().map(|&rope| {
                 let plan = &self.work.plans[rope];
@@ -86,6 +85,7 @@ impl Group<'_> {
             let plan = &mut self.work.plans[rope];
             let [first, second] = self.data.ropes[rope].state.history.pulls;
             (plan.curve, plan.peak) = (0.0, first + second);
+            self.leg_indices(rope).for_each(|leg| self.work.legs[leg].curve = 0.0);
         }
         let mut change = PassChange::default();
         let mut work = 0;
@@ -94,7 +94,7 @@ impl Group<'_> {
             work += self.work.active_set.solve(&mut self.work.system);
             change = self.read_rows(fallback);
             let stiffened = !sensitive && change.forces && self.needs_stiffness_rows(fallback);
-            if change.curve < SETTLED_CURVE && !(change.forces && sensitive) && !stiffened && !change.feet {
+            if change.curve < SETTLED_CURVE && !(change.forces && sensitive) && !stiffened && !change.rows {
                 break;
             } else if pass > 0 && work > TICK_WORK {
                 // Out of time: a small leftover is better than another fallback's passes.
@@ -114,7 +114,6 @@ impl Group<'_> {
         let differs = |old: f64, new: f64| (new - old).abs() > SETTLED_FORCE * new.abs().max(old.abs());
         for &rope in self.ropes {
             let path_after = self.predicted_length(rope);
-            let curve = self.curve(rope);
             let plan = &mut self.work.plans[rope];
             plan.path_after = path_after;
             if !plan.pulls_by_force() {
@@ -128,33 +127,42 @@ impl Group<'_> {
             change.forces |= differs(plan.pulls[0] + plan.pulls[1], pulls[0] + pulls[1]);
             plan.pulls = pulls;
             plan.peak = plan.peak.max(pulls[0] + pulls[1]);
+            let length = self.data.ropes[rope].state.settings.max_length + plan.reel.min(0.0);
+            // A rope that stays slack does not care how its ends curve.
+            let cares = plan.is_loaded() || plan.path_before.max(path_after) > length;
+            change.rows |= self.find_stops(rope);
             if fallback != Fallback::Linear {
-                let length = self.data.ropes[rope].state.settings.max_length + plan.reel.min(0.0);
-                // A rope that stays slack does not care how its ends curve.
-                if plan.is_loaded() || plan.path_before.max(path_after) > length {
-                    change.curve = change.curve.max((curve - plan.curve).abs());
-                }
-                plan.curve = curve;
+                let moved = self.update_curves(rope);
+                change.curve = change.curve.max(if cares { moved } else { 0.0 });
             }
         }
-        for touch in &mut self.work.contacts {
-            let impulses = [0, 1, 2].map(|axis| self.work.system.rows[touch.first_row + axis].impulse);
-            change.forces |=
-                (impulses[0] - touch.impulses[0]).abs() > SETTLED_FORCE * touch.weight.max(impulses[0]);
-            touch.impulses = impulses;
-        }
-        change.feet = self.read_character_rows();
+        change.rows |= self.read_pairs() | self.read_character_rows();
         change
     }
 
-    /// Contacts are the engine's to apply; only the ropes' rows become forces.
-    fn write_forces(&mut self) {
-        let system = &mut self.work.system;
-        for touch in &self.work.contacts {
-            system.rows[touch.first_row..touch.first_row + 3].iter_mut().for_each(|row| row.impulse = 0.0);
+    /// Returns how far (m) the curvatures of the rope's rows have moved.
+    fn update_curves(&mut self, rope: usize) -> f64 {
+        let (mut sum, mut moved) = (0.0, 0.0);
+        for index in self.leg_indices(rope) {
+            let (curve, leg) = (self.leg_curve(index), &mut self.work.legs[index]);
+            if leg.is_stopped {
+                moved += (std::mem::replace(&mut leg.curve, curve) - curve).abs();
+            } else {
+                sum += curve;
+            }
         }
+        moved + (std::mem::replace(&mut self.work.plans[rope].curve, sum) - sum).abs()
+    }
+
+    pub(super) fn is_pulled(&self) -> bool {
+        self.ropes.iter().any(|&rope| self.work.plans[rope].is_loaded())
+    }
+
+    fn write_forces(&mut self) {
+        self.leave_share_to_engine();
+        let system = &self.work.system;
         for row in system.rows.iter().filter(|row| row.impulse != 0.0) {
-            for term in &system.terms[row.terms.clone()] {
+            for term in system.terms[row.terms.clone()].iter().filter(|term| term.slot < self.bodies.len()) {
                 let Twist { linear, angular } = term.direction * (-row.impulse / self.dt);
                 let outcome = &mut self.data.bodies[self.bodies[term.slot]].outcome;
                 outcome.force += linear;

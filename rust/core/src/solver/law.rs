@@ -10,8 +10,8 @@ use crate::rope::{Mode, Settings};
 /// An inextensible rope closes this share of an error in a tick, at no more than this speed (m/s).
 const RECOVERY_SHARE: f64 = 0.3;
 const RECOVERY_SPEED: f64 = 2.0;
-/// m/s², times the group's mass. A rope that cannot close its error pulls with the first (50 g).
-/// Beyond what stops the group's motion, no rope pulls more than the second (200 g).
+/// m/s², times the group's mass. A rope that cannot close its error pulls with the first (50 g), besides
+/// the game's forces. Beyond what stops the group's motion, no rope pulls more than the second (200 g).
 const RECOVERY_ACCELERATION: f64 = 490.0;
 const GREATEST_ACCELERATION: f64 = 1960.0;
 /// N. The spring of an unbreakable rope may always reach this, however light its load.
@@ -38,6 +38,8 @@ pub(super) struct Load {
     pub dt: f64,
     /// The group's mass, in kg.
     pub mass: f64,
+    /// The forces (N) that the game applies to it.
+    pub driving: f64,
     /// The fastest that any rope of the group would lengthen, in m/s.
     pub separation: f64,
     /// `W`: over the rope's bodies, the sum of (ropes on the body) × (inverse effective mass).
@@ -87,7 +89,7 @@ fn elastic(settings: &Settings, plan: &Plan, Load { dt, mass, crowded_mobility, 
 fn inextensible(
     settings: &Settings,
     plan: &mut Plan,
-    Load { dt, mass, separation, .. }: Load,
+    Load { dt, mass, driving, separation, .. }: Load,
 ) -> [RowLaw; 2] {
     let length = settings.max_length + plan.stale + plan.conceded;
     let error = plan.path_before - length - plan.followed;
@@ -98,7 +100,7 @@ fn inextensible(
         let recovered = (RECOVERY_SHARE * error).clamp(-RECOVERY_SPEED * dt, RECOVERY_SPEED * dt);
         (length + error - recovered, recovered)
     };
-    let compliance = rigid_compliance(mass).max(recovered.abs() / (RECOVERY_ACCELERATION * mass * dt * dt));
+    let compliance = rigid_compliance(mass).max(recovered.abs() / ((RECOVERY_ACCELERATION * mass + driving) * dt * dt));
     let most = mass * (GREATEST_ACCELERATION + 2.0 * separation / dt);
     let hold = RowLaw { span, compliance, least: 0.0, most };
     let reel = RowLaw { span: span + plan.reel, ..hold };

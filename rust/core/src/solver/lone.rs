@@ -18,12 +18,10 @@ impl Group<'_> {
     pub(super) fn solve_lone_rope(&mut self) -> bool {
         let (&[rope], false) = (self.ropes, self.work.skips_closed_form) else { return false };
         let (&[a, b], mut plan) = (self.stations(rope), self.work.plans[rope]) else { return false };
-        let simple = |station: &StationMotion| match (station.role, station.body) {
-            (Role::Dynamic, Some(body)) => self.data.bodies[body].contacts.is_empty(),
-            (role, _) => role == Role::Anchor,
-        };
+        let simple = |station: &StationMotion| matches!(station.role, Role::Dynamic | Role::Anchor);
         if plan.stage != Stage::Forces
             || self.has_characters
+            || !self.work.pairs.is_empty()
             || a.body == b.body
             || !simple(&a)
             || !simple(&b)
@@ -46,7 +44,7 @@ impl Group<'_> {
         let lengthening = ends[0].free_speed + ends[1].free_speed;
         let separation =
             ((plan.path_after - plan.path_before).abs() + plan.followed - plan.reel.min(0.0)) / dt;
-        let load = Load { dt, mass: self.mass, separation, crowded_mobility: mobility };
+        let load = Load { dt, mass: self.mass, driving: self.driving, separation, crowded_mobility: mobility };
         let settings = &self.data.ropes[rope].state.settings;
         let laws = law::rows(settings, &mut plan, load);
 

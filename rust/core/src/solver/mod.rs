@@ -8,20 +8,25 @@
 mod active_set;
 mod characters;
 mod data;
+mod detail;
 mod forces;
 mod groups;
 mod law;
 mod legs;
 mod lone;
 mod moves;
+mod neighbours;
 mod plan;
 mod predict;
 mod rest;
 mod rows;
 mod skyline;
+mod stops;
 mod system;
 mod tension;
 mod tolerances;
+
+use glam::DVec3;
 
 use active_set::ActiveSet;
 use characters::Stance;
@@ -29,11 +34,13 @@ pub use data::{Blocked, SolverData, SolverRope, SolverStation, Sweeper, TickEven
 use groups::Groups;
 use legs::Leg;
 use moves::{MoveTarget, Mover};
+use neighbours::Pairs;
 use plan::{Plan, Stage, StationMotion};
 use predict::BodyMotion;
-use rows::ContactRows;
 use system::System;
 use tolerances::JAMMED_SHARE;
+
+use crate::tick::Tick;
 
 /// Snapping one rope can overload the next. After this many in a tick, all overloaded ones go.
 const SNAPS_ONE_BY_ONE: usize = 4;
@@ -57,7 +64,7 @@ struct Work {
     motions: Vec<BodyMotion>,
     stances: Vec<Stance>,
     plans: Vec<Plan>,
-    contacts: Vec<ContactRows>,
+    pairs: Pairs,
     movers: Vec<Mover>,
     targets: Vec<MoveTarget>,
     system: System,
@@ -71,9 +78,13 @@ struct Group<'a> {
     data: &'a mut SolverData,
     work: &'a mut Work,
     sweeper: &'a mut dyn Sweeper,
+    /// `dt` is the tick's.
+    tick: Tick,
     dt: f64,
     /// kg of everything that forces move.
     mass: f64,
+    /// N: the sum of the forces that the game applies to those.
+    driving: f64,
     has_characters: bool,
 }
 
@@ -83,18 +94,19 @@ impl Solver {
         Self { work: Work { skips_closed_form: true, ..Work::default() }, ..Self::default() }
     }
 
-    /// Fills in each body's outcome and each rope's events, and advances the ropes by `dt` seconds.
-    pub fn step(&mut self, data: &mut SolverData, dt: f64, sweeper: &mut dyn Sweeper) {
+    /// Fills in each body's outcome and each rope's events, and advances the ropes by a tick.
+    pub fn step(&mut self, data: &mut SolverData, tick: Tick, sweeper: &mut dyn Sweeper) {
         let work = &mut self.work;
         data.couplings.clear();
         characters::find_floors(data, &mut work.stances, sweeper);
+        work.pairs.find(data, &work.stances);
         self.groups.find(data);
         work.legs.resize(data.stations.len(), Leg::default());
         work.stations.resize(data.stations.len(), StationMotion::default());
         work.motions.resize(data.bodies.len(), BodyMotion::default());
         work.plans.resize(data.ropes.len(), Plan::default());
         for (number, (ropes, bodies)) in self.groups.iter().enumerate() {
-            Group { ropes, bodies, data, work, sweeper, dt, mass: 0.0, has_characters: false }.step(number);
+            Group { ropes, bodies, data, work, sweeper, tick, dt: tick.dt, mass: 0.0, driving: 0.0, has_characters: false }.step(number);
         }
     }
 }
@@ -126,10 +138,8 @@ impl Group<'_> {
         self.solve_moves();
         self.write_outcomes();
         self.remember_characters();
-        for &rope in self.ropes {
-            self.ask_for_detail(rope);
-            self.record(rope);
-        }
+        self.ask_for_detail();
+        self.ropes.iter().for_each(|&rope| self.record(rope));
         self.check_rest(number);
     }
 
@@ -153,8 +163,11 @@ impl Group<'_> {
     }
 
     fn write_outcomes(&mut self) {
+        let is_pulled = self.is_pulled();
         for &index in self.bodies {
             let (body, motion) = (&mut self.data.bodies[index], &self.work.motions[index]);
+            let outcome = &mut body.outcome;
+            outcome.is_held = outcome.force != DVec3::ZERO || outcome.torque != DVec3::ZERO || is_pulled && outcome.is_coupled;
             body.memory.dt = self.dt;
             body.memory.spin = motion.next.angular;
             body.memory.position = Some(body.position + body.outcome.shift);
@@ -166,7 +179,7 @@ impl Group<'_> {
         let (rope, plan) = (&mut self.data.ropes[index], &self.work.plans[index]);
         let state = &mut rope.state;
         let was_taut = state.taut;
-        state.record(plan.tension, plan.load, plan.path_after - state.settings.max_length, self.dt);
+        state.record(plan.tension, plan.load, plan.path_after - state.settings.max_length, self.tick);
         state.history.pulls = plan.pulls;
         state.history.recent = [Some(plan.pull()), state.history.recent[0]];
         state.history.excess =

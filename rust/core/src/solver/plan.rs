@@ -10,12 +10,6 @@ use crate::body::{Kind, Response, rounding_at};
 use crate::polyline::path_length;
 use crate::rope::Mode;
 
-/// Contacts are reported a tick late, so they are asked for this long (ticks) and this far (m)
-/// before a rope tightens.
-const CONTACT_LEAD_TICKS: f64 = 4.0;
-const CONTACT_LEAD: f64 = 0.05;
-/// Below this `(k dt² + c dt)/m`, a rope's force hardly depends on where its bodies are going.
-const SOFT: f64 = 0.25;
 /// m. A walker's rope that is this much longer than its tension explains has seen a jump.
 const JUMP: f64 = 0.1;
 
@@ -40,6 +34,8 @@ pub(super) struct StationMotion {
     pub travel: DVec3,
     /// From the centre of mass.
     pub lever: DVec3,
+    /// The rope (m) that the leg to the next corner holds, however short it is.
+    pub least_leg: f64,
 }
 
 impl StationMotion {
@@ -60,6 +56,16 @@ impl StationMotion {
         }
         moved + DQuat::from_scaled_axis(velocity.angular * dt) * self.lever - self.lever
     }
+}
+
+/// The rope (m) that a path needs, with each corner at `place`.
+fn needed_length(stations: &[StationMotion], place: impl Fn(&StationMotion) -> DVec3) -> f64 {
+    let mut last = (place(&stations[0]), stations[0].least_leg);
+    let legs = stations[1..].iter().map(|station| {
+        let (from, least) = std::mem::replace(&mut last, (place(station), station.least_leg));
+        from.distance(last.0).max(least)
+    });
+    legs.sum()
 }
 
 /// How the path's length grows as corner `index` moves: `∂ span / ∂ position`.
@@ -147,7 +153,7 @@ impl Group<'_> {
     }
 
     pub(super) fn predicted_length(&self, rope: usize) -> f64 {
-        path_length(self.stations(rope).iter().map(|station| station.end(&self.work.motions, self.dt)))
+        needed_length(self.stations(rope), |station| station.end(&self.work.motions, self.dt))
     }
 
     /// Whether the rope starts the tick at full length, or would end it there.
@@ -198,7 +204,8 @@ impl Group<'_> {
             Roles { character: true, .. } => Stage::Stiff,
             _ => Stage::Moves,
         };
-        let path_before = path_length(self.stations(rope).iter().map(|station| station.from));
+        self.place_stops(rope);
+        let path_before = needed_length(self.stations(rope), |station| station.from);
         let path_after = self.predicted_length(rope);
         let rounding = rounding_at(self.stations(rope)[0].from);
 
@@ -266,30 +273,6 @@ impl Group<'_> {
         (pull.normalize_or_zero(), stations[index].from.distance(stations[neighbour].from))
     }
 
-    /// Tells the rope's dynamic bodies how closely they must be read next tick.
-    pub(super) fn ask_for_detail(&mut self, rope: usize) {
-        let (plan, settings) = (&self.work.plans[rope], &self.data.ropes[rope].state.settings);
-        if !plan.pulls_by_force() {
-            return;
-        }
-        let driven = self.stations(rope).iter().filter_map(StationMotion::driven);
-        let mobility: f64 =
-            driven.map(|body| self.work.motions[body].ties / self.data.bodies[body].mass).sum();
-        let stiff = settings.inextensible
-            || plan.stage == Stage::Stiff
-            || (settings.stiffness * self.dt + settings.damping) * self.dt * mobility > SOFT;
-        let closing = (plan.path_after - plan.path_before).max(0.0) - plan.reel.min(0.0);
-        let near = settings.max_length - plan.path_after < CONTACT_LEAD + CONTACT_LEAD_TICKS * closing
-            || self.is_engaged(rope);
-        for station in &self.work.stations[self.data.ropes[rope].stations.clone()] {
-            if let Some(body) = station.driven() {
-                let outcome = &mut self.data.bodies[body].outcome;
-                outcome.wants_contacts |= near && stiff;
-                outcome.wants_detail |= near && (stiff || station.lever != DVec3::ZERO);
-            }
-        }
-    }
-
     fn station(&self, index: usize, response: Response) -> StationMotion {
         let station = &self.data.stations[index];
         let moved = |role, body, travel| StationMotion {
@@ -297,7 +280,7 @@ impl Group<'_> {
             body,
             from: station.position - travel,
             travel,
-            lever: DVec3::ZERO,
+            ..StationMotion::default()
         };
         let Some(number) = station.body else { return moved(Role::Anchor, None, station.travel) };
         let body = &self.data.bodies[number];
@@ -322,8 +305,8 @@ impl Group<'_> {
                     role,
                     body: station.body,
                     from: station.position,
-                    travel: DVec3::ZERO,
                     lever,
+                    ..StationMotion::default()
                 };
                 if role == Role::Anchor {
                     station.travel = station.carried(motion.start, self.dt) - station.from;

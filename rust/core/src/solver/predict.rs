@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::Group;
 use super::system::Twist;
-use crate::body::{Kind, Outcome, SolverBody, rounding_at};
+use crate::body::{Kind, Outcome, SolverBody, TELEPORT, rounding_at};
 
 /// m/s² or rad/s². The most unreported acceleration that is believed.
 const MOST_UNSEEN: f64 = 1000.0;
@@ -33,22 +33,28 @@ impl Group<'_> {
     pub(super) fn predict_bodies(&mut self) {
         for (slot, &index) in self.bodies.iter().enumerate() {
             let body = &mut self.data.bodies[index];
-            let motion = &mut self.work.motions[index];
-            *motion = BodyMotion { slot, ..BodyMotion::default() };
+            self.work.motions[index] = BodyMotion { slot, ..BodyMotion::default() };
             body.outcome = Outcome::default();
-            match body.kind {
-                Kind::Dynamic => {
-                    motion.start = Twist { linear: body.velocity, angular: body.rigid.spin };
-                    motion.free = free_velocity(body, self.dt);
-                    self.mass += body.mass;
-                }
-                Kind::Character => {
-                    self.mass += body.mass;
-                    self.has_characters = true;
-                }
-                Kind::Kinematic | Kind::Static => {}
+            self.has_characters |= body.kind == Kind::Character;
+            self.mass += if matches!(body.kind, Kind::Dynamic | Kind::Character) { body.mass } else { 0.0 };
+            if body.kind == Kind::Dynamic {
+                estimate_unseen(body);
             }
-            motion.next = motion.free;
+        }
+        self.gather_pairs();
+        // What a contact holds cannot be told from the contact's own force, and would wind up.
+        self.for_cargo_normals(|cargo, normal| {
+            let [linear, angular] = &mut cargo.memory.unseen;
+            (*linear, *angular) = (linear.map(|estimate| estimate.reject_from_normalized(normal)), Default::default());
+        });
+        for &index in self.bodies {
+            let (body, motion) = (&self.data.bodies[index], &mut self.work.motions[index]);
+            if body.kind == Kind::Dynamic {
+                motion.start = Twist { linear: body.velocity, angular: body.rigid.spin };
+                motion.free = free_velocity(body, self.dt);
+                motion.next = motion.free;
+                self.driving += (agreed(body.memory.unseen[0]) * body.mass + body.rigid.force).length();
+            }
         }
     }
 
@@ -65,8 +71,8 @@ impl Group<'_> {
     }
 }
 
-fn free_velocity(body: &mut SolverBody, dt: f64) -> Twist {
-    let unseen = unseen_acceleration(body);
+fn free_velocity(body: &SolverBody, dt: f64) -> Twist {
+    let unseen = Twist { linear: agreed(body.memory.unseen[0]), angular: agreed(body.memory.unseen[1]) };
     let rigid = &body.rigid;
     let kept = |damp: f64| (1.0 - damp * dt).max(0.0);
     let linear = body.velocity * kept(rigid.linear_damp)
@@ -78,24 +84,23 @@ fn free_velocity(body: &mut SolverBody, dt: f64) -> Twist {
     }
 }
 
-/// The engine does not report `apply_force` or its joints' forces, so they are inferred from how
-/// far last tick's prediction missed. Only what two ticks agree on counts, which leaves out knocks.
-fn unseen_acceleration(body: &mut SolverBody) -> Twist {
+/// The engine does not report `apply_force`, so such forces are inferred from how far last tick's
+/// prediction missed. Only what two ticks agree on counts, which leaves out knocks.
+fn estimate_unseen(body: &mut SolverBody) {
     let memory = &mut body.memory;
     let (Some(position), Some(expected)) = (memory.position, memory.velocity) else {
         memory.unseen = Default::default();
-        return Twist::default();
+        return;
     };
     // A script may have changed the velocity since the engine's step; the position tells what it was.
     let by_position = (body.position - position) / memory.dt;
-    let untouched =
-        by_position.distance(body.velocity) * memory.dt <= 4.0 * rounding_at(body.position) + 1e-7;
-    let actual = if untouched { body.velocity } else { by_position };
+    let gap = by_position.distance(body.velocity) * memory.dt;
+    let is_changed = gap > 4.0 * rounding_at(body.position) + 1e-7 && gap < TELEPORT;
+    let actual = if is_changed { by_position } else { body.velocity };
     for (estimates, miss) in memory.unseen.iter_mut().zip([actual - expected, body.rigid.spin - memory.spin])
     {
         *estimates = [(agreed(*estimates) + miss / memory.dt).clamp_length_max(MOST_UNSEEN), estimates[0]];
     }
-    Twist { linear: agreed(memory.unseen[0]), angular: agreed(memory.unseen[1]) }
 }
 
 /// On each axis, the smaller of the two if they point the same way, else nothing.

@@ -14,7 +14,7 @@ impl Group<'_> {
             .iter()
             .all(|&body| is_still(&self.data.bodies[body], self.work.motions[body].ties > 0.0))
             && self.ropes.iter().all(|&rope| self.rope_is_still(rope));
-        let mut rested = true;
+        let mut rested = !self.ropes.is_empty();
         for &rope in self.ropes {
             let time = &mut self.data.ropes[rope].state.history.still_time;
             *time = if still { *time + self.dt } else { 0.0 };
@@ -22,6 +22,7 @@ impl Group<'_> {
         }
         if rested {
             self.ropes.iter().for_each(|&rope| self.data.ropes[rope].events.rested = Some(number));
+            self.bodies.iter().for_each(|&body| self.data.bodies[body].outcome.rested = Some(number));
         }
     }
 
@@ -40,7 +41,7 @@ impl Group<'_> {
 fn is_still(body: &SolverBody, is_tied: bool) -> bool {
     match body.kind {
         // A body that no rope pulls is left for the engine to put to sleep, as if it had no rope.
-        Kind::Dynamic if body.outcome.force == DVec3::ZERO => body.rigid.asleep,
+        Kind::Dynamic if !body.outcome.is_held => body.rigid.asleep,
         Kind::Dynamic => {
             body.rigid.can_sleep
                 && body.velocity.length() < REST_SPEED

@@ -1,4 +1,4 @@
-//! Writes a group's rows: each rope's law, its resistance to being turned, and the contacts.
+//! Writes a group's rows: each rope's law and its resistance to being turned, and then its bodies' other rows.
 
 use std::ops::Range;
 
@@ -11,7 +11,6 @@ use super::plan::StationMotion;
 use super::predict::BodyMotion;
 use super::system::{Row, Term, Twist};
 use super::tolerances::{RESOLVED_STIFFNESS, SHORTEST_SPAN};
-use crate::body::Contact;
 
 /// A stiffness row gives `λ = K dt² (inertia · Δv + drag · v₁)`.
 #[derive(Clone, Copy)]
@@ -24,19 +23,6 @@ const SIDEWAYS: Blend = Blend { inertia: 0.5, drag: 0.02 };
 const TURNING: Blend = Blend { inertia: 0.25, drag: 1.0 };
 const IMPLICIT: Blend = Blend { inertia: 0.0, drag: 1.0 };
 
-/// A contact during the solve: a normal row and two friction rows.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct ContactRows {
-    body: usize,
-    contact: Contact,
-    /// The normal, the direction of slip, and the one across it.
-    axes: [DVec3; 3],
-    /// Its share of the body's weight over the tick, in N·s.
-    pub weight: f64,
-    pub impulses: [f64; 3],
-    pub first_row: usize,
-}
-
 /// A direction in which a rope's tension resists motion with `stiffness` (N/m or N·m/rad).
 struct Spring {
     /// Each driven body with the direction on it.
@@ -48,64 +34,29 @@ struct Spring {
 }
 
 impl Group<'_> {
-    pub(super) fn gather_contacts(&mut self) {
-        self.work.contacts.clear();
-        for &index in self.bodies {
-            let (body, motion) = (&self.data.bodies[index], &self.work.motions[index]);
-            let contacts = &self.data.contacts[body.contacts.clone()];
-            // A rider is moved out of the way.
-            let rides = |other: usize| {
-                self.data.bodies[other]
-                    .character
-                    .is_some_and(|number| self.work.stances[number].underfoot.is_some_and(|at| at.0 == index))
-            };
-            for &contact in contacts.iter().filter(|contact| !contact.other.is_some_and(rides)) {
-                let normal = contact.normal;
-                let slip =
-                    motion.start.linear + motion.start.angular.cross(contact.lever) - contact.other_velocity;
-                let slip = slip.reject_from_normalized(normal);
-                let along = if slip.length_squared() > 1e-6 {
-                    slip.normalize()
-                } else {
-                    normal.any_orthonormal_vector()
-                };
-                let weight = body.mass * body.gravity.length() * self.dt / contacts.len() as f64;
-                let impulses = [weight * (-body.gravity.normalize_or_zero().dot(normal)).max(0.0), 0.0, 0.0];
-                let axes = [normal, along, normal.cross(along)];
-                self.work.contacts.push(ContactRows {
-                    body: index,
-                    contact,
-                    axes,
-                    weight,
-                    impulses,
-                    first_row: 0,
-                });
-            }
-        }
-    }
-
     /// Returns whether any row depends on the forces of the pass before.
     pub(super) fn build_rows(&mut self, fallback: Fallback, separation: f64) -> bool {
         self.work.system.clear(self.bodies.len());
-        let mut sensitive = !self.work.contacts.is_empty();
-        let mut next_contact = 0;
+        let mut sensitive = false;
+        let mut next_pair = 0;
         for &rope in self.ropes {
             if !self.work.plans[rope].pulls_by_force() {
                 continue;
             }
             self.push_law_rows(rope, separation);
+            self.push_stop_rows(rope);
             let law_rows = self.work.system.rows.len();
             self.push_stiffness_rows(rope, fallback);
             sensitive |= self.work.system.rows.len() > law_rows;
-            // A body's contacts follow its first rope, which keeps the matrix narrow.
+            // A body's pairs follow its first rope, which keeps the matrix narrow.
             let slots = self
                 .stations(rope)
                 .iter()
                 .filter_map(StationMotion::driven)
                 .map(|body| self.work.motions[body].slot);
-            next_contact = self.push_contacts(next_contact, slots.max().unwrap_or(0));
+            next_pair = self.push_pairs(next_pair, slots.max().unwrap_or(0));
         }
-        self.push_contacts(next_contact, usize::MAX);
+        self.push_pairs(next_pair, usize::MAX);
         self.push_character_rows();
         sensitive
     }
@@ -146,18 +97,19 @@ impl Group<'_> {
             }
             let carried = (index..stations.len()).filter(|&corner| stations[corner].driven() == Some(body));
             let direction = carried.fold(Twist::default(), |sum, corner| {
-                sum + Twist::at(stations[corner].lever, self.outward(rope, corner))
+                sum + Twist::at(stations[corner].lever, self.outward(rope, corner, |leg| !leg.is_stopped))
             });
             let term = self.push_terms([(body, direction)]);
             if !self.stance(body).is_some_and(|stance| stance.footed && !stance.gives_way) {
                 crowded_mobility += self.work.motions[body].ties * self.work.system.mobility(term);
             }
         }
+        self.push_slips(rope);
         let terms = first_term..self.work.system.terms.len();
-        let free_length = self.linear_length(rope, true);
+        let free_length = self.free_length(rope);
         let engaged = self.is_engaged(rope);
         let (dt, plan) = (self.dt, &mut self.work.plans[rope]);
-        let load = Load { dt, mass: self.mass, separation, crowded_mobility };
+        let load = Load { dt, mass: self.mass, driving: self.driving, separation, crowded_mobility };
         let laws = law::rows(&self.data.ropes[rope].state.settings, plan, load);
         plan.rows = (self.work.system.rows.len(), if laws[1].most > 0.0 { 2 } else { 1 });
         for (index, law) in laws.into_iter().enumerate().take(plan.rows.1) {
@@ -186,21 +138,8 @@ impl Group<'_> {
             let stations = self.stations(rope);
             let station = stations[index];
             let next = stations.get(index + 1).copied();
-            if let Some(body) = station.driven().filter(|_| station.lever != DVec3::ZERO) {
-                let pull = tension * self.outward(rope, index).length();
-                let (first, second) = station.lever.normalize().any_orthonormal_pair();
-                for angular in [first, second] {
-                    let parts = [Some((body, Twist { linear: DVec3::ZERO, angular })), None];
-                    self.push_spring(
-                        Spring {
-                            parts,
-                            fixed_speed: 0.0,
-                            stiffness: pull * station.lever.length(),
-                            blend: TURNING,
-                        },
-                        calm,
-                    );
-                }
+            if let Some(body) = station.driven() {
+                self.push_turning(body, station.lever, tension * self.outward(rope, index, |_| true).length(), calm);
             }
             let Some(next) = next.filter(|next| next.driven() != station.driven()) else { continue };
             let leg = self.legs(rope)[index];
@@ -228,9 +167,19 @@ impl Group<'_> {
                         stiffness: tension / span.max(SHORTEST_SPAN),
                         blend: SIDEWAYS,
                     },
-                    calm || leg.is_short,
+                    calm || leg.is_short || leg.is_stopped,
                 );
             }
+        }
+    }
+
+    /// A `pull` (N) on a `lever` resists the body's turning about the two axes across it.
+    pub(super) fn push_turning(&mut self, body: usize, lever: DVec3, pull: f64, calm: bool) {
+        let Some(along) = lever.try_normalize() else { return };
+        let (first, second) = along.any_orthonormal_pair();
+        for angular in [first, second] {
+            let parts = [Some((body, Twist { linear: DVec3::ZERO, angular })), None];
+            self.push_spring(Spring { parts, fixed_speed: 0.0, stiffness: pull * lever.length(), blend: TURNING }, calm);
         }
     }
 
@@ -261,37 +210,5 @@ impl Group<'_> {
         let terms = self.push_terms(parts());
         let (lower, upper) = (f64::NEG_INFINITY, f64::INFINITY);
         self.work.system.rows.push(Row { terms, excess, compliance, lower, upper, impulse: 0.0, free: true });
-    }
-
-    /// Adds the contacts from `first` on, up to those of the body in `last_slot`. Returns the next.
-    fn push_contacts(&mut self, first: usize, last_slot: usize) -> usize {
-        for index in first..self.work.contacts.len() {
-            let touch = self.work.contacts[index];
-            let BodyMotion { slot, free, .. } = self.work.motions[touch.body];
-            if slot > last_slot {
-                return index;
-            }
-            self.work.contacts[index].first_row = self.work.system.rows.len();
-            let friction = touch.contact.friction * touch.impulses[0];
-            for (number, axis) in touch.axes.into_iter().enumerate() {
-                let direction = Twist::at(touch.contact.lever, -axis);
-                let (gap, lower, upper) = if number == 0 {
-                    (touch.contact.gap.max(0.0), 0.0, f64::INFINITY)
-                } else {
-                    (0.0, -friction, friction)
-                };
-                let terms = self.push_terms([(touch.body, direction)]);
-                self.work.system.rows.push(Row {
-                    terms,
-                    excess: direction.dot(free) + axis.dot(touch.contact.other_velocity) - gap / self.dt,
-                    compliance: law::rigid_compliance(self.mass) + touch.contact.other_inverse_mass,
-                    lower,
-                    upper,
-                    impulse: touch.impulses[number],
-                    free: false,
-                });
-            }
-        }
-        self.work.contacts.len()
     }
 }

@@ -106,6 +106,12 @@ impl System {
         self.responses.resize(slots, Twist::default());
     }
 
+    /// A slot for something that is no body.
+    pub fn add_slot(&mut self) -> usize {
+        self.responses.push(Twist::default());
+        self.responses.len() - 1
+    }
+
     /// `J M⁻¹ Jᵀ` of a row with these terms, in 1/kg.
     pub fn mobility(&self, terms: Range<usize>) -> f64 {
         self.terms[terms].iter().map(|term| term.direction.dot(term.response)).sum()

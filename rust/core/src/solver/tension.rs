@@ -60,7 +60,7 @@ impl Group<'_> {
             if plan.stage == Stage::Snapped || strength.is_infinite() {
                 continue;
             }
-            let load = state.load_with(plan.load.max(law::strain(&state.settings, plan)), self.dt);
+            let load = state.load_with(plan.load.max(law::strain(&state.settings, plan)), self.tick);
             if load > strength {
                 if worst.is_none_or(|(_, _, ratio)| load / strength > ratio) {
                     worst = Some((rope, load, load / strength));

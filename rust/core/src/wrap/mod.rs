@@ -27,6 +27,7 @@ use neighbourhood::{Neighbourhood, Viewpoint};
 use thread::Thread;
 use vertex::{Vertex, VertexKind};
 
+use crate::polyline::closest_on_segment;
 use crate::solid::{Bounds, Obstacle, Surroundings};
 
 /// The most bends on one rope. With no bend to spare, it passes through what it meets next.
@@ -200,6 +201,40 @@ impl Wrap {
             }
         }
         self.lifted.clear();
+    }
+
+    /// Changes the fixed points, and keeps the bends. Each of `fixed` is the index of a point that stays,
+    /// in rising order, or the place of a new one. The next update draws the rope out to the new ones,
+    /// and pulls it tight from those that have gone.
+    pub fn change_fixed(&mut self, fixed: &[Result<usize, DVec3>]) {
+        let mut numbers = 0..;
+        let vertices = self.path.vertices.iter();
+        let mut line: Vec<_> = vertices
+            .map(|vertex| match &vertex.kind {
+                VertexKind::Fixed => {
+                    let number = numbers.next();
+                    (vertex.position, fixed.iter().position(|point| point.ok() == number).ok_or(0))
+                }
+                VertexKind::Loose { collider } => (vertex.position, Err(*collider)),
+                VertexKind::OnEdge(contact) => (vertex.position, Err(contact.obstacle.collider)),
+            })
+            .collect();
+        for (index, place) in fixed.iter().enumerate().filter_map(|(index, point)| Some((index, point.err()?))) {
+            let first = line.iter().rposition(|(_, point)| point.is_ok_and(|point| point < index));
+            let last = line.iter().position(|(_, point)| point.is_ok_and(|point| point > index));
+            let Some((first, last)) = first.zip(last) else { return self.reset() };
+            let nearest = (first..last).map(|at| (at, closest_on_segment(line[at].0, line[at + 1].0, place)));
+            let nearest = nearest.min_by(|a, b| a.1.distance(place).total_cmp(&b.1.distance(place)));
+            nearest.into_iter().for_each(|(at, point)| line.insert(at + 1, (point, Ok(index))));
+        }
+        let (mut points, mut bends) = (Vec::new(), Vec::new());
+        for (position, point) in line {
+            match point {
+                Ok(_) => points.push(position),
+                Err(collider) => bends.push(Bend::at(points.len().saturating_sub(1), collider, position)),
+            }
+        }
+        self.restore(&points, &bends);
     }
 
     /// False when there is nothing more to do in this tick.

@@ -6,6 +6,7 @@ use glam::{DAffine3, DVec3};
 
 use super::Course;
 use super::vertex::Vertex;
+use crate::polyline::closest_on_segment;
 use crate::solid::{Bounds, Obstacle, ObstacleId, Surroundings};
 
 /// Obstacles are watched from this far (m), which is also the farthest that one may come in a tick
@@ -146,10 +147,7 @@ fn find(obstacles: &[Obstacle], id: ObstacleId) -> Option<&Obstacle> {
 
 /// The path is in the open, which the middle of its bounds need not be.
 fn nearest_on_path(vertices: &[Vertex], point: DVec3) -> DVec3 {
-    let on_span = |span: &[Vertex]| {
-        let (direction, length) = (span[1].position - span[0].position).normalize_and_length();
-        span[0].position + direction * direction.dot(point - span[0].position).clamp(0.0, length)
-    };
+    let on_span = |span: &[Vertex]| closest_on_segment(span[0].position, span[1].position, point);
     let nearer = |a: &DVec3, b: &DVec3| a.distance_squared(point).total_cmp(&b.distance_squared(point));
     vertices.windows(2).map(on_span).min_by(nearer).unwrap_or(point)
 }

@@ -6,6 +6,7 @@ use leash_core::body::{Contact, Kind, Rigid, SolverBody};
 use leash_core::rope::{RopeState, Settings};
 use leash_core::solver::Solver;
 use leash_core::solver::{Blocked, SolverData, SolverStation, Sweeper};
+use leash_core::tick::Tick;
 
 pub const GRAVITY: DVec3 = DVec3::new(0.0, -9.8, 0.0);
 /// Every body is a ball of this radius (m) whose inertia is that of a 0.5 m cube.
@@ -95,7 +96,7 @@ impl Bench {
     pub fn forces_by(&mut self, solver: &mut Solver, dt: f64) -> Vec<DVec3> {
         self.report();
         let mut data = self.data.clone();
-        solver.step(&mut data, dt, &mut OpenAir);
+        solver.step(&mut data, Tick::usual(dt), &mut OpenAir);
         data.bodies.iter().map(|body| body.outcome.force).collect()
     }
 
@@ -110,7 +111,7 @@ impl Bench {
 
     pub fn step(&mut self, dt: f64) {
         self.report();
-        self.solver.step(&mut self.data, dt, &mut OpenAir);
+        self.solver.step(&mut self.data, Tick::usual(dt), &mut OpenAir);
         for (body, rotation) in self.data.bodies.iter_mut().zip(&mut self.rotations) {
             let free = body.rigid.inverse_mass * body.mass;
             body.velocity += (body.gravity * free + body.rigid.inverse_mass * body.outcome.force) * dt;

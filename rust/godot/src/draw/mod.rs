@@ -201,6 +201,7 @@ impl RopeDrawing {
         if changed {
             self.blend = frame.blend;
             self.route.copy_from(frame.route);
+            self.rope.follow_origin(frame.route, &self.style.settings.look);
             self.rope.trace(frame.route, &self.style.settings.look, frame.blend, line);
             self.bounds = (line.radius > 0.0 && line.points.len() > 1).then(|| line.bounds());
             self.painted = None;
@@ -230,6 +231,7 @@ impl RopeDrawing {
     pub fn line(&mut self, route: &Route, blend: f64) -> Line {
         self.follow_style();
         let mut line = Line::default();
+        self.rope.follow_origin(route, &self.style.settings.look);
         self.rope.trace(route, &self.style.settings.look, blend, &mut line);
         line
     }

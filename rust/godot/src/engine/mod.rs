@@ -14,3 +14,4 @@ pub mod parenting;
 pub mod threads;
 pub mod tree;
 pub mod validate;
+pub mod version;

@@ -3,19 +3,20 @@
 use std::collections::HashMap;
 
 use glam::DVec3;
+use godot::classes::{Engine, World3D};
 use godot::prelude::*;
 use leash_core::body::{Contact, Kind, SolverBody};
 use leash_core::character::CharacterState;
 use leash_core::solver::Blocked;
 use leash_world::peers::Peer;
 use leash_world::{
-    Action, BodyClass, BodyId, BodySettings, BodySnapshot, Host, NodeId, Output, Pose, Presence, Reading,
+    Action, BodyClass, BodyId, BodySettings, BodySnapshot, FoundJoint, Host, NodeId, Output, Pose, Presence, Reading,
     Sweep,
 };
 use slotmap::SecondaryMap;
 
 use crate::draw::Moment;
-use crate::engine::bodies::{Dynamic, FallSpeed, MotionTester, Movable, Riders, read_character};
+use crate::engine::bodies::{Dynamic, FallSpeed, Heartbeat, Joints, MotionTester, Movable, Riders, census, read_character};
 use crate::engine::connect::{callable_for_any_thread, connect};
 use crate::engine::convert::{from_pose, to_core, to_pose};
 use crate::engine::node_ref::{NodeRef, alive, body_of, is_under, node_id};
@@ -30,6 +31,8 @@ pub struct EngineHost {
     bodies: SecondaryMap<BodyId, BodyNode>,
     tester: Option<MotionTester>,
     riders: Riders,
+    joints: Joints,
+    heartbeat: Option<Heartbeat>,
     /// The settings of every attachable.
     pub attachables: HashMap<NodeId, BodySettings>,
     /// Attachables that could not become their objects' children yet, by object.
@@ -58,6 +61,23 @@ impl EngineHost {
     /// As [`Host::pose`], at the moment given.
     pub fn pose_at(&self, moment: Moment, node: NodeId, record: BodyId) -> Option<Pose> {
         self.on_spatial(node, record, |node| moment.transform_of(node)).map(to_pose)
+    }
+
+    /// Call in every tick. Returns whether the engine has stepped its bodies since the last that took time.
+    pub fn start_tick(&mut self, world: Option<Gd<World3D>>, dt: f64) -> bool {
+        if self.bodies.is_empty() {
+            self.heartbeat = None;
+            return true;
+        }
+        self.heartbeat = self.heartbeat.take().or_else(|| world.map(Heartbeat::new));
+        let Some(heartbeat) = &mut self.heartbeat else { return true };
+        if let steps @ 1.. = heartbeat.take_empty_steps() {
+            let present = self.bodies.values_mut().filter(|body| body.spatial.in_tree().is_some());
+            let moved = present.filter(|body| body.movable.as_ref().is_some_and(|body| body.snapshot().kind == Kind::Dynamic));
+            moved.filter_map(|body| body.dynamic.as_mut()).for_each(|dynamic| dynamic.cancel_own_forces(steps));
+        }
+        self.joints.start_tick(Engine::singleton().get_physics_frames() + 1, dt, census::take_new_joints());
+        dt > 0.0 && heartbeat.take_beat()
     }
 
     /// Applies an output that is for a dynamic body.
@@ -132,6 +152,9 @@ impl Host for EngineHost {
         });
         EXIT_SIGNALS.into_iter().for_each(|signal| connect(&mut node, signal, &on_exit, None));
         let movable = Movable::of(&node);
+        if let Some(Movable::Bone(bone)) = &movable {
+            self.joints.meet_bone(bone);
+        }
         let class = BodyClass {
             can_move: movable.is_some(),
             is_character: matches!(movable, Some(Movable::Character(_))),
@@ -192,6 +215,19 @@ impl Host for EngineHost {
 
     fn find_riders(&mut self, riders: &mut Vec<(NodeId, NodeId)>) {
         self.riders.find(self.tester.get_or_insert_default(), riders);
+    }
+
+    fn has_company(&self, body: BodyId) -> bool {
+        let body = &self.bodies[body];
+        self.joints.is_on(body.id) || body.dynamic.as_ref().is_some_and(Dynamic::has_contacts)
+    }
+
+    fn find_joints(&mut self, body: BodyId, joints: &mut Vec<FoundJoint>) {
+        self.joints.find(self.bodies[body].id, joints);
+    }
+
+    fn is_running(&self, node: NodeId) -> bool {
+        alive::<Node>(node).is_some_and(|node| node.is_inside_tree() && node.can_process())
     }
 
     fn has_woken(&mut self, body: BodyId) -> bool {

@@ -5,7 +5,7 @@ use godot::classes::RenderingServer;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use leash_core::drawn::{Line, Route, Scenery, Scratch};
-use leash_world::{RopeId, Spaces};
+use leash_world::{Host, RopeId, Spaces};
 
 use super::{Runtime, signals, with};
 use crate::draw::{DrawContext, Frame, Moment};
@@ -65,13 +65,14 @@ impl Drop for Renderer {
 }
 
 /// Moves the simulated and the snapped ropes, and frees those that have faded.
-pub fn simulate(dt: f64) {
+pub fn simulate(dt: f64, is_paused: bool) {
     with(|Runtime { world, host, spaces, drawings, renderer, .. }| {
         let Renderer { route, scratch, .. } = renderer.get_or_insert_default();
         let locate = |node, record| host.pose_at(Moment::PHYSICS, node, record);
         for (id, rope) in world.ropes_in_tree() {
             let drawing = &mut drawings[id];
-            if !drawing.needs_ticks() || !(rope.processing || drawing.is_fading()) {
+            let runs = |is_fading| if is_paused { host.is_running(rope.node) } else { rope.processing || is_fading };
+            if !drawing.needs_ticks() || !runs(drawing.is_fading()) {
                 continue;
             }
             drawing.read_route(rope, &locate, route);

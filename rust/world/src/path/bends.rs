@@ -136,6 +136,20 @@ impl Wrapping {
         }
     }
 
+    /// See [`Wrap::change_fixed`].
+    pub fn change_fixed(&mut self, fixed: &[Result<usize, DVec3>]) {
+        if self.restored.is_none() {
+            self.wrap.change_fixed(fixed);
+            self.read_bends();
+        }
+    }
+
+    /// Lays the rope afresh, with each bend where its collider has taken it.
+    pub fn follow_colliders(&mut self, host: &dyn Host) {
+        self.wrap.reset();
+        self.restore(&self.local_bends().collect::<Vec<_>>(), host);
+    }
+
     /// Lists the colliders that carry bends now, each with its present pose.
     pub fn note_colliders(&mut self, host: &dyn Host) {
         for bend in &self.bends {

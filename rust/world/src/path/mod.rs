@@ -134,8 +134,32 @@ impl Path {
     pub fn refresh_guides(&mut self, host: &dyn Host) {
         self.guide_nodes.retain(|&node| host.presence(node) != Presence::Freed);
         let present = self.guide_nodes.iter().filter(|&&node| host.presence(node) == Presence::InTree);
-        self.guides = present.map(|&node| Tie { node: Some(node), ..Tie::default() }).collect();
+        let present: Vec<_> = present.copied().collect();
+        if !self.guides.iter().map(|guide| guide.node).eq(present.iter().copied().map(Some)) {
+            self.change_guides(&present, host);
+        }
         self.awaits_guide = self.guides.len() < self.guide_nodes.len();
+    }
+
+    /// The guides that stay keep their motion, and the rope its bends.
+    fn change_guides(&mut self, nodes: &[NodeId], host: &dyn Host) {
+        let old = std::mem::take(&mut self.guides);
+        let (mut fixed, mut next) = (vec![Ok(0)], 0);
+        for &node in nodes {
+            let kept = (next..old.len()).find(|&index| old[index].node == Some(node));
+            let tie = kept.map_or(Tie { node: Some(node), ..Tie::default() }, |index| old[index]);
+            fixed.push(kept.map(|index| index + 1).ok_or_else(|| tie.position(host).unwrap_or_default()));
+            next = kept.map_or(next, |index| index + 1);
+            self.guides.push(tie);
+        }
+        fixed.push(Ok(old.len() + 1));
+        self.wrapping.iter_mut().for_each(|wrapping| wrapping.change_fixed(&fixed));
+    }
+
+    /// Everything has been moved by `shift`.
+    pub(crate) fn translate(&mut self, shift: DVec3, host: &dyn Host) {
+        self.ties_mut().for_each(|tie| tie.translate(shift));
+        self.wrapping.iter_mut().for_each(|wrapping| wrapping.follow_colliders(host));
     }
 
     pub fn has_guide_arrived(&self, host: &dyn Host) -> bool {
@@ -146,6 +170,7 @@ impl Path {
     /// Swaps the ends, and leaves the stations where they are.
     pub fn reverse(&mut self) {
         self.ends.reverse();
+        self.guides.reverse();
         self.guide_nodes.reverse();
         if let Some(wrapping) = &mut self.wrapping {
             wrapping.reverse(self.guides.len());

@@ -7,10 +7,10 @@ use leash_core::solver::{Solver, SolverData, SolverStation, TickEvents};
 use slotmap::SlotMap;
 
 use super::sweeper::{BodySweeper, index_among};
-use super::{Action, Output};
+use super::{Action, Output, Pace};
 use crate::body::Body;
 use crate::event::Event;
-use crate::host::{BodySnapshot, Host, Presence, Reading};
+use crate::host::{BodySnapshot, FoundJoint, Host, Presence, Reading};
 use crate::ids::{BodyId, GroupId, NodeId, RopeId};
 use crate::path::{Station, Tie};
 use crate::peers::Owner;
@@ -19,22 +19,25 @@ use crate::world::World;
 /// Scratch space that is kept between ticks.
 #[derive(Debug, Default)]
 pub(super) struct Batch {
-    /// The number of the present tick, and its length in seconds.
+    /// The number of the present tick.
     pub tick: u64,
-    dt: f64,
-    data: SolverData,
+    pub pace: Pace,
+    /// The share of what anchors moved in frames that is still left after this tick.
+    kept_share: f64,
+    pub data: SolverData,
     solver: Solver,
     /// The world's names for the data's bodies and ropes.
-    bodies: Vec<BodyId>,
+    pub bodies: Vec<BodyId>,
     ropes: Vec<RopeId>,
+    pub joints: Vec<FoundJoint>,
     /// The groups that have just gone to sleep, by the solver's numbers for them.
     sleepers: Vec<Option<GroupId>>,
     pub outputs: Vec<Output>,
 }
 
 impl Batch {
-    pub fn start_tick(&mut self, dt: f64) {
-        (self.tick, self.dt) = (self.tick + 1, dt);
+    pub fn start_tick(&mut self, pace: Pace, kept_share: f64) {
+        (self.tick, self.pace, self.kept_share) = (self.tick + 1, pace, kept_share);
     }
 
     pub fn len(&self) -> usize {
@@ -72,12 +75,16 @@ impl Batch {
                             - body.map_or(DVec3::ZERO, |body| body.last.shift),
                         response: body.map_or(Response::Anchor, |body| body.settings.response),
                         pulls_at_centre: false,
+                        is_bend: true,
                     }
                 }
             };
             self.data.stations.push(station);
         });
-        self.data.add_rope(rope.state, first);
+        let is_paused = !rope.processing || self.pace.is_paused && !host.is_running(rope.node);
+        let mut state = rope.state;
+        state.winch.take_if(|_| is_paused);
+        self.data.add_rope(state, first);
         self.ropes.push(id);
     }
 
@@ -95,13 +102,9 @@ impl Batch {
                 self.read_body(id, &mut world.bodies[id], host);
             }
         }
-        for contact in 0..self.data.contacts.len() {
-            self.data.contacts[contact].other =
-                self.index_of(NodeId(self.data.contacts[contact].other_id), world);
-        }
     }
 
-    fn index_of(&self, node: NodeId, world: &World) -> Option<usize> {
+    pub fn index_of(&self, node: NodeId, world: &World) -> Option<usize> {
         index_among(&self.bodies, node, world)
     }
 
@@ -118,18 +121,20 @@ impl Batch {
             index = self.read_body(id, body, host);
             known = (index.is_some() && tie.node == Some(body.node)).then_some(body.last.pose);
         }
-        let position = tie.tied_position(host, known);
-        let travel = tie.last_position.replace(position).map_or(DVec3::ZERO, |last| position - last);
-        SolverStation { body: index, position, travel, response, pulls_at_centre: tie.hand.is_some() }
+        let (position, travel) = tie.advance(tie.tied_position(host, known), self.kept_share);
+        SolverStation { body: index, position, travel, response, pulls_at_centre: tie.hand.is_some(), is_bend: false }
     }
 
     /// The body's index in the data, if it is one that can move.
-    fn read_body(&mut self, id: BodyId, body: &mut Body, host: &mut dyn Host) -> Option<usize> {
+    pub fn read_body(&mut self, id: BodyId, body: &mut Body, host: &mut dyn Host) -> Option<usize> {
         let last = &mut body.last;
         if !body.can_move || self.bodies.get(last.index) == Some(&id) {
             return body.can_move.then_some(last.index);
         }
         let BodySnapshot { kind, pose, mass } = host.snapshot(id);
+        if self.pace.stops(kind) {
+            return None;
+        }
         let is_new = kind != last.kind || last.number + 1 != self.tick;
         if is_new {
             (last.shift, last.memory) = (DVec3::ZERO, Memory::default());
@@ -141,7 +146,7 @@ impl Batch {
         let is_resumed = std::mem::take(&mut last.is_resumed);
         if kind == Kind::Dynamic {
             let afresh = std::mem::take(&mut last.is_stale) || is_new;
-            host.describe(id, Reading { pose, afresh, dt: self.dt }, &mut read, &mut self.data.contacts);
+            host.describe(id, Reading { pose, afresh, dt: self.pace.tick.dt }, &mut read, &mut self.data.contacts);
         }
         let state = (kind == Kind::Character).then(|| host.describe_character(id, &mut read));
         if is_new && !is_resumed {
@@ -162,7 +167,7 @@ impl Batch {
     pub fn solve(&mut self, world: &mut World, host: &mut dyn Host) {
         self.split_among_peers(world, host);
         let mut sweeper = BodySweeper { ids: &self.bodies, world, host };
-        self.solver.step(&mut self.data, self.dt, &mut sweeper);
+        self.solver.step(&mut self.data, self.pace.tick, &mut sweeper);
         for (index, &id) in self.ropes.iter().enumerate() {
             if let Some(net) = &mut world.ropes[id].net {
                 net.solve.rejoin(&mut self.data, index, self.bodies.len());
@@ -191,13 +196,16 @@ impl Batch {
                     rigid: mass.is_some(),
                 }
             };
-            net.solve.split(&mut self.data, index, owner_of, self.dt);
+            net.solve.split(&mut self.data, index, owner_of, self.pace.tick.dt);
         }
     }
 
     fn write_rope(&mut self, index: usize, world: &mut World) {
         let (solved, rope) = (&self.data.ropes[index], &mut world.ropes[self.ropes[index]]);
+        // A winch that waits was left out.
+        let waiting = rope.state.winch.filter(|_| !solved.events.reel_finished);
         rope.state = solved.state;
+        rope.state.winch = solved.state.winch.or(waiting);
         let stations = &self.data.stations[solved.stations.clone()];
         let mut solved_stations = stations.iter();
         rope.path.visit_mut(|station| {
@@ -222,11 +230,15 @@ impl Batch {
     fn write_body(&mut self, index: usize, world: &mut World) {
         let (id, solved) = (self.bodies[index], &self.data.bodies[index]);
         let (body, outcome) = (&mut world.bodies[id], solved.outcome);
+        body.is_coupled = outcome.is_coupled;
+        if let Some(number) = outcome.rested.filter(|_| outcome.is_coupled) {
+            body.group = self.sleepers[number];
+        }
         (body.last.memory, body.last.shift) = (solved.memory, outcome.shift);
         let pulled = outcome.force != DVec3::ZERO || outcome.torque != DVec3::ZERO;
         let action = match solved.kind {
+            Kind::Dynamic if outcome.is_held && body.group.is_some() => Action::Sleep,
             Kind::Dynamic if !pulled => Action::Coast,
-            Kind::Dynamic if body.group.is_some() => Action::Sleep,
             Kind::Dynamic => Action::Pull,
             _ if outcome.shift == DVec3::ZERO && outcome.velocity_change == DVec3::ZERO && !outcome.lands => {
                 return;
@@ -238,7 +250,7 @@ impl Batch {
             world.wake_body(id);
         }
         if action != Action::Move {
-            world.bodies[id].last.was_pulled = pulled;
+            world.bodies[id].last.was_pulled = pulled || action == Action::Sleep;
         }
     }
 

@@ -1,7 +1,7 @@
 //! One physics tick of every rope.
 //!
 //! ```text
-//! stepper.start(world, host, dt);
+//! stepper.start(world, host, pace);
 //! while stepper.solve_next(world, host, spaces) {
 //!     apply stepper.outputs()      this may run scripts, which may change the world
 //!     stepper.announce(world, host);
@@ -9,9 +9,11 @@
 //! ```
 
 mod batch;
+mod neighbours;
 mod sweeper;
 
-use leash_core::body::Outcome;
+use leash_core::body::{Kind, Outcome};
+use leash_core::tick::Tick;
 
 use crate::host::{Host, Spaces};
 use crate::ids::{BodyId, NodeId, RopeId};
@@ -20,6 +22,31 @@ use batch::Batch;
 
 /// Ropes that share no body are solved this many at a time, while their data is in the CPU's cache.
 const LONE_BATCH: usize = 8;
+
+/// How time passes in one tick.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pace {
+    pub tick: Tick,
+    /// Only some nodes run, if any.
+    pub is_paused: bool,
+    /// The engine has not moved its dynamic bodies since last tick, and last tick's forces are waiting.
+    pub is_frozen: bool,
+}
+
+impl Pace {
+    pub fn usual(dt: f64) -> Self {
+        Self { tick: Tick::usual(dt), ..Self::default() }
+    }
+
+    fn is_held_up(self) -> bool {
+        self.is_paused || self.is_frozen
+    }
+
+    /// Whether time stands still for a body of this kind. A node that does not run counts as static.
+    fn stops(self, kind: Kind) -> bool {
+        self.is_held_up() && kind == Kind::Static || self.is_frozen && kind == Kind::Dynamic
+    }
+}
 
 /// What the host is to do to one body.
 #[derive(Clone, Copy, Debug)]
@@ -59,11 +86,11 @@ pub struct Stepper {
 }
 
 impl Stepper {
-    /// `dt` is in seconds.
-    pub fn start(&mut self, world: &mut World, host: &mut dyn Host, dt: f64) {
+    pub fn start(&mut self, world: &mut World, host: &mut dyn Host, pace: Pace) {
         world.prune();
         (self.awake, self.ahead, self.has_more) = (0, 0..world.active.len(), true);
-        self.batch.start_tick(dt);
+        self.batch.start_tick(pace, world.take_frame_time(pace.tick.dt));
+        world.wake_guests_if_disturbed(host);
         self.riders.clear();
         if !world.active.is_empty() {
             host.find_riders(&mut self.riders);
@@ -86,18 +113,26 @@ impl Stepper {
             let Some(&id) = world.active.get(index).filter(|&&id| world.ropes.contains_key(id)) else {
                 continue;
             };
+            if self.stands_still(id, world, host) {
+                continue;
+            }
             self.prepare(id, world, host, spaces);
             let rope = &world.ropes[id];
+            let is_awake = !world.sleeps(rope.group);
+            let is_shared = |body: BodyId| world.bodies[body].is_shared(self.batch.tick) || is_awake && host.has_company(body);
             if !rope.pulls() {
                 continue;
-            } else if rope.path.bodies().any(|body| world.bodies[body].is_shared(self.batch.tick)) {
+            } else if rope.path.bodies().any(is_shared) {
                 self.entangled.push(id);
-            } else if !world.sleeps(rope.group) {
+            } else if is_awake {
                 self.batch.add(id, world, host);
             }
         }
         if self.batch.len() == 0 {
             if !std::mem::take(&mut self.has_more) {
+                if self.batch.pace.is_held_up() {
+                    world.skip_tick(self.batch.tick);
+                }
                 world.dismiss_guests(self.batch.tick, host);
                 return false;
             }
@@ -108,6 +143,7 @@ impl Stepper {
                 }
             }
             self.batch.add_guests(&self.riders, world, host);
+            self.batch.add_neighbours(world, host);
         }
         self.awake += self.batch.len();
         self.batch.solve(world, host);
@@ -123,11 +159,19 @@ impl Stepper {
         self.batch.announce(world, host);
     }
 
+    /// Whether time stands still for all that the rope holds.
+    fn stands_still(&self, id: RopeId, world: &World, host: &dyn Host) -> bool {
+        let pace = self.batch.pace;
+        pace.is_held_up() && world.ropes[id].path.bodies().all(|body| pace.stops(host.snapshot(body).kind))
+    }
+
     /// Brings a rope's sleep, nodes and bends up to date.
     fn prepare(&mut self, id: RopeId, world: &mut World, host: &mut dyn Host, spaces: &mut dyn Spaces) {
         world.wake_if_disturbed(id, host);
         let Some(mut rope) = world.edit(id, host) else { return };
         rope.look_for_arrivals();
+        rope.follow_kept_bodies();
+        rope.follow_origin();
         if rope.meets_obstacles() {
             let obstacles = spaces.surroundings(rope.space);
             rope.meet_obstacles(&mut self.course, obstacles);

@@ -34,6 +34,7 @@ impl World {
                     conduct: None,
                     is_guest: false,
                     ridden: None,
+                    is_coupled: false,
                 }
             })
         })
@@ -88,7 +89,7 @@ impl RopeMut<'_> {
         if self.world.is_editor {
             return;
         }
-        self.let_go();
+        self.wake_with_bodies();
         let (mut old, old_listed) = (std::mem::take(&mut self.bodies), std::mem::take(&mut self.listed));
         // The next tick joins the wrapped ones again.
         let colliders = self.path.wrapping.iter_mut().flat_map(|wrapping| &mut wrapping.colliders);

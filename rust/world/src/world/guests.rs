@@ -1,5 +1,5 @@
-//! Bodies that take part in the solve though no rope need hold them: riders, and characters, which are
-//! carried until they land.
+//! Bodies that take part in the solve though no rope need hold them: neighbours, riders, and characters,
+//! which are carried until they land.
 
 use glam::DVec3;
 
@@ -26,12 +26,12 @@ impl World {
         }
     }
 
-    /// Lets go of the guests that were not solved in the tick with this number.
+    /// Lets go of the guests that were not solved in the tick with this number, and are not asleep.
     pub(crate) fn dismiss_guests(&mut self, tick: u64, host: &mut dyn Host) {
         let mut guests = std::mem::take(&mut self.guests);
         guests.retain(|&id| {
             let body = &mut self.bodies[id];
-            body.is_guest = body.last.number == tick;
+            body.is_guest = body.last.number == tick || body.group.is_some_and(|group| self.groups.contains_key(group));
             let stays = body.is_guest;
             if !stays {
                 body.conduct.iter_mut().for_each(|conduct| conduct.forget_motion());

@@ -7,6 +7,7 @@ mod lifetime;
 mod restore;
 mod sessions;
 mod sleep;
+mod time;
 mod wrapping;
 
 use std::collections::{HashMap, VecDeque};
@@ -49,6 +50,8 @@ pub struct World {
     owed: restore::Owed,
     pub(crate) events: VecDeque<Event>,
     serial: u64,
+    /// Seconds of frames that ticks have yet to catch up with.
+    frame_time: f64,
 }
 
 impl World {

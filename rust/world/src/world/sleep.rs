@@ -3,7 +3,7 @@
 use leash_core::body::Kind;
 
 use super::{RopeMut, World};
-use crate::host::Host;
+use crate::host::{Host, Presence};
 use crate::ids::{BodyId, GroupId, RopeId};
 use crate::path::Tie;
 
@@ -40,6 +40,16 @@ impl World {
         }
     }
 
+    /// Cargo may be kicked or taken away while its group sleeps.
+    pub(crate) fn wake_guests_if_disturbed(&mut self, host: &mut dyn Host) {
+        for &id in &self.guests {
+            let body = &self.bodies[id];
+            if self.sleeps(body.group) && body.is_coupled && (host.presence(body.node) != Presence::InTree || host.has_woken(id)) {
+                body.group.and_then(|group| self.groups.remove(group));
+            }
+        }
+    }
+
     /// No signal tells of a sleeper whose body wakes, or whose anchor is moved.
     pub(crate) fn wake_if_disturbed(&mut self, id: RopeId, host: &mut dyn Host) {
         let rope = &self.ropes[id];
@@ -61,8 +71,12 @@ impl RopeMut<'_> {
 
     /// Stops the force at once, and wakes what it held.
     pub(super) fn let_go(&mut self) {
+        self.path.ties_mut().for_each(Tie::forget_motion);
+        self.wake_with_bodies();
+    }
+
+    pub(super) fn wake_with_bodies(&mut self) {
         self.wake();
-        self.path.ties_mut().for_each(|tie| tie.last_position = None);
         self.path.bodies().collect::<Vec<_>>().into_iter().for_each(|body| self.world.wake_body(body));
     }
 }

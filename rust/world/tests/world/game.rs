@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use glam::{DMat3, DVec3};
 use leash_core::body::{Contact, Kind, SolverBody};
 use leash_core::character::CharacterState;
+use leash_core::joint::{Freedom, Joint};
 use leash_core::rope::Settings;
 use leash_core::solid::{Obstacle, Surroundings};
 use leash_core::solver::Blocked;
@@ -37,6 +38,8 @@ pub struct Nodes {
     pub tracked: HashMap<BodyId, NodeId>,
     /// The height of a floor that stops characters and kinematic bodies.
     pub floor: Option<f64>,
+    /// Joints, each from the body nearer a rope. Only the ropes' solve holds them together.
+    pub pins: Vec<[NodeId; 2]>,
 }
 
 impl std::ops::Index<NodeId> for Nodes {
@@ -115,6 +118,22 @@ impl Host for Nodes {
     }
 
     fn find_riders(&mut self, _: &mut Vec<(NodeId, NodeId)>) {}
+
+    fn has_company(&self, body: BodyId) -> bool {
+        self.pins.iter().flatten().any(|&node| node == self.tracked[&body])
+    }
+
+    fn find_joints(&mut self, body: BodyId, joints: &mut Vec<FoundJoint>) {
+        for &[upper, lower] in self.pins.iter().filter(|pin| pin[0] == self.tracked[&body]) {
+            let freedoms = [0, 1, 2, 3, 4, 5].map(|axis| if axis < 3 { Freedom::LOCKED } else { Freedom::FREE });
+            let joint = Joint { pivot: self[upper].position, freedoms, ..Joint::default() };
+            joints.push(FoundJoint { nodes: [Some(upper), Some(lower)], joint });
+        }
+    }
+
+    fn is_running(&self, _: NodeId) -> bool {
+        true
+    }
 
     fn has_woken(&mut self, body: BodyId) -> bool {
         !self[self.tracked[&body]].asleep
@@ -234,7 +253,7 @@ impl Game {
         for rope in self.world.take_exiting() {
             self.edit(rope).resolve_exits();
         }
-        self.stepper.start(&mut self.world, &mut self.nodes, DT);
+        self.stepper.start(&mut self.world, &mut self.nodes, Pace::usual(DT));
         while self.stepper.solve_next(&mut self.world, &mut self.nodes, &mut self.obstacles) {
             for Output { node, action, outcome, .. } in self.stepper.outputs() {
                 let node = &mut self.nodes[*node];

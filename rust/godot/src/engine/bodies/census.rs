@@ -1,20 +1,25 @@
 //! Notes the nodes that matter to ropes though no rope is tied to them, as they enter the tree.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use godot::classes::CharacterBody3D;
+use godot::classes::{CharacterBody3D, Joint3D};
 use godot::prelude::*;
 use leash_world::NodeId;
 use parking_lot::Mutex;
 
+use super::joints::Record;
+use crate::engine::claims;
 use crate::engine::connect::{callable_for_any_thread, connect};
-use crate::engine::node_ref::node_id;
+use crate::engine::node_ref::{alive, node_id};
 use crate::engine::{departures, tree};
 
 static IS_WATCHING: AtomicBool = AtomicBool::new(false);
 /// Characters that have entered the tree since they were last taken.
 static CHARACTERS: Mutex<BTreeSet<NodeId>> = Mutex::new(BTreeSet::new());
+/// Likewise joints; and those that have entered in this frame, which their scripts may yet be setting up.
+static JOINTS: Mutex<BTreeMap<NodeId, Record>> = Mutex::new(BTreeMap::new());
+static NEWEST_JOINTS: Mutex<Vec<NodeId>> = Mutex::new(Vec::new());
 
 /// A game with no rope never takes them, so the freed ones are dropped after this many.
 const SWEEP_EVERY: usize = 1024;
@@ -48,9 +53,32 @@ fn note(node: &Gd<Node>) {
         departures::follow_when_out(node_id(node));
         let mut characters = CHARACTERS.lock();
         if characters.insert(node_id(node)) && characters.len().is_multiple_of(SWEEP_EVERY) {
-            characters.retain(|id| InstanceId::from_i64(id.0 as i64).lookup_validity());
+            characters.retain(|&id| claims::exists(id));
+        }
+    } else if node.clone().try_cast::<Joint3D>().is_ok() {
+        let mut newest = NEWEST_JOINTS.lock();
+        newest.push(node_id(node));
+        if newest.len() == 1 {
+            tree::defer(record_joints);
         }
     }
+}
+
+/// A joint's node shows its place only until its bodies move.
+fn record_joints() {
+    let (newest, mut joints) = (std::mem::take(&mut *NEWEST_JOINTS.lock()), JOINTS.lock());
+    for joint in newest.into_iter().filter_map(alive::<Joint3D>).filter(|joint| joint.is_inside_tree()) {
+        joints.insert(node_id(&joint), Record::of_joint(&joint, true));
+        if joints.len().is_multiple_of(SWEEP_EVERY) {
+            joints.retain(|&id, _| claims::exists(id));
+        }
+    }
+}
+
+pub fn take_new_joints() -> BTreeMap<NodeId, Record> {
+    start();
+    record_joints();
+    std::mem::take(&mut JOINTS.lock())
 }
 
 pub fn take_new_characters() -> BTreeSet<NodeId> {

@@ -1,20 +1,16 @@
 //! A body that forces move.
 
 use glam::{DMat3, DVec3};
-use godot::classes::physics_server_3d::{AreaParameter, BodyAxis, BodyParameter};
+use godot::classes::physics_server_3d::{AreaParameter, BodyAxis};
 use godot::classes::rigid_body_3d::{CenterOfMassMode, DampMode};
 use godot::classes::{PhysicsDirectBodyState3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 use leash_core::body::{Contact, DROWSY_SPEED, Outcome, Rigid, SolverBody};
 
-use super::Movable;
+use super::contacts::{ContactReports, friction_of};
+use super::movable::Movable;
 use crate::engine::convert::{matrix_to_core, to_core, to_godot};
-use crate::engine::node_ref::node_id;
 
-/// Enough for a box in a corner.
-const CONTACTS: i32 = 12;
-/// Contacts stay reported for this many ticks after they were last wanted.
-const CONTACT_LINGER: u32 = 30;
 /// Settings that games rarely change are read once in this many ticks.
 const SETTINGS_TICKS: u32 = 16;
 /// m². Moment of inertia over mass for an unstepped body with no shape: a 1 m cube's.
@@ -25,13 +21,13 @@ pub struct Dynamic {
     state: Gd<PhysicsDirectBodyState3D>,
     settings: RareSettings,
     settings_expire_in: u32,
-    /// The number of contacts that the game asked for, while more are reported.
-    borrowed_contacts: Option<i32>,
-    contacts_wanted_for: u32,
+    reports: ContactReports,
     is_new: bool,
     detail: Details,
     wants_detail: bool,
     mass: f64,
+    /// The present tick's length, in seconds.
+    dt: f64,
     ticks_asleep: u32,
 }
 
@@ -53,7 +49,7 @@ struct RareSettings {
     free_angular: DVec3,
     can_sleep: bool,
     friction: f64,
-    /// A custom integrator gets no gravity or damping from the engine.
+    /// A custom integrator gets no gravity, damping or force from the engine.
     integrates: bool,
 }
 
@@ -65,18 +61,23 @@ impl Dynamic {
             state: PhysicsServer3D::singleton().body_get_direct_state(rid)?,
             settings: RareSettings::default(),
             settings_expire_in: 0,
-            borrowed_contacts: None,
-            contacts_wanted_for: 0,
+            reports: ContactReports::default(),
             is_new: true,
             detail: Details::default(),
             wants_detail: false,
             mass: 0.0,
+            dt: 0.0,
             ticks_asleep: 0,
         })
     }
 
     pub fn expire(&mut self) {
         self.settings_expire_in = 0;
+        self.reports.forget_motion();
+    }
+
+    pub fn has_contacts(&self) -> bool {
+        self.reports.has_any(&self.state)
     }
 
     /// Whether a sleeping body has woken, or has been given another mass, which does not wake it.
@@ -103,7 +104,7 @@ impl Dynamic {
             self.settings_expire_in = SETTINGS_TICKS - head_start;
         }
         self.settings_expire_in -= 1;
-        self.mass = body.mass;
+        (self.mass, self.dt) = (body.mass, dt);
         body.velocity = to_core(self.state.get_linear_velocity());
         let drowsy = self.detail.rigid.asleep || body.velocity.length_squared() < DROWSY_SPEED.powi(2);
         if expired || drowsy || self.wants_detail || self.detail.is_guessed {
@@ -113,9 +114,7 @@ impl Dynamic {
         body.gravity = self.detail.gravity;
         body.rigid = Rigid { inverse_mass: self.settings.free_linear / body.mass, ..self.detail.rigid };
         let first = contacts.len();
-        if self.contacts_wanted_for > 0 {
-            contacts.extend((0..self.state.get_contact_count()).map(|index| self.contact(index, body, dt)));
-        }
+        contacts.extend(self.reports.read(self.rid, &self.state, body, self.settings.friction, dt));
         body.contacts = first..contacts.len();
     }
 
@@ -145,6 +144,7 @@ impl Dynamic {
         detail.rigid.inverse_inertia = free_angular * detail.rigid.inverse_inertia * free_angular;
         if !settings.integrates {
             (detail.gravity, detail.rigid.linear_damp, detail.rigid.angular_damp) = Default::default();
+            (detail.rigid.force, detail.rigid.torque) = Default::default();
         }
     }
 
@@ -163,94 +163,55 @@ impl Dynamic {
             free_angular: free([BodyAxis::ANGULAR_X, BodyAxis::ANGULAR_Y, BodyAxis::ANGULAR_Z])
                 * f64::from(turns),
             can_sleep,
-            friction: number(&server.body_get_param(self.rid, BodyParameter::FRICTION)),
+            friction: friction_of(self.rid),
             integrates: !server.body_is_omitting_force_integration(self.rid),
-        }
-    }
-
-    /// The report is from before the last step, so it is advanced by that step's motion.
-    fn contact(&self, index: i32, body: &SolverBody, dt: f64) -> Contact {
-        let state = &*self.state;
-        let position = to_core(state.get_contact_local_position(index));
-        let normal = to_core(state.get_contact_local_normal(index)).normalize_or(DVec3::Y);
-        let lever = position - (body.position - body.velocity * dt);
-        let mut other_velocity = to_core(state.get_contact_collider_velocity_at_position(index));
-        // The collider's RID is only known to be alive through its node.
-        let other = state.get_contact_collider_object(index).and_then(|other| other.try_cast::<Node>().ok());
-        let other_id = other.as_ref().map_or(0, |other| node_id(other).0);
-        let friction = other.as_ref().filter(|other| other.is_class("PhysicsBody3D")).map_or(1.0, |_| {
-            let rid = state.get_contact_collider(index);
-            number(&PhysicsServer3D::singleton().body_get_param(rid, BodyParameter::FRICTION))
-        });
-        let loose = other
-            .and_then(|other| other.try_cast::<RigidBody3D>().ok())
-            .filter(|other| other.is_inside_tree() && !other.is_freeze_enabled());
-        if let Some(other) = &loose {
-            let arm = position - to_core(other.get_global_position());
-            other_velocity =
-                to_core(other.get_linear_velocity()) + to_core(other.get_angular_velocity()).cross(arm);
-        }
-        let parting = (body.velocity + body.rigid.spin.cross(lever) - other_velocity).dot(normal);
-        Contact {
-            lever,
-            normal,
-            gap: (position - to_core(state.get_contact_collider_position(index))).dot(normal) + parting * dt,
-            // A rough material's friction is stored negated, so that it wins the minimum.
-            friction: friction.min(self.settings.friction).abs(),
-            other_velocity,
-            other_id,
-            other: None,
-            other_inverse_mass: loose.map_or(0.0, |other| f64::from(other.get_mass()).recip()),
         }
     }
 
     pub fn pull(&mut self, outcome: &Outcome) {
         let (force, torque) = (to_godot(outcome.force), to_godot(outcome.torque));
-        if force.is_finite() && torque.is_finite() {
-            let state = &mut *self.state;
+        let state = &mut *self.state;
+        if !(force.is_finite() && torque.is_finite()) {
+            return;
+        }
+        if self.settings.integrates {
             state.apply_central_force_ex().force(force).done();
             if torque != Vector3::ZERO {
                 state.apply_torque(torque);
             }
+        } else {
+            state.apply_central_impulse_ex().impulse(force * self.dt as f32).done();
+            state.apply_torque_impulse(torque * self.dt as f32);
+        }
+    }
+
+    /// Takes back what the engine has piled up in steps of no length.
+    pub fn cancel_own_forces(&mut self, steps: u32) {
+        let state = &mut *self.state;
+        if self.settings.integrates && !state.is_sleeping() {
+            let force = state.get_total_gravity() * self.mass as f32 + state.get_constant_force();
+            let torque = state.get_constant_torque();
+            state.apply_central_force_ex().force(force * -(steps as f32)).done();
+            state.apply_torque(torque * -(steps as f32));
         }
     }
 
     pub fn sleep(&mut self, movable: &Movable) {
+        self.reports.note_sleep();
         match movable.clone() {
             Movable::Rigid(mut rigid) => rigid.set_sleeping(true),
             _ => self.state.set_sleep_state(true),
         }
     }
 
-    /// Gets ready for next tick's reading. The number of reported contacts is raised on the server
-    /// only, so the node keeps its own value.
+    /// Gets ready for next tick's reading.
     pub fn prepare(&mut self, outcome: &Outcome) {
         self.wants_detail = outcome.wants_detail;
-        let wanted = outcome.wants_contacts;
-        if wanted && self.contacts_wanted_for == 0 {
-            let mut server = PhysicsServer3D::singleton();
-            let own = server.body_get_max_contacts_reported(self.rid);
-            if own < CONTACTS {
-                self.borrowed_contacts = Some(own);
-                server.body_set_max_contacts_reported(self.rid, CONTACTS);
-            }
-        }
-        if wanted {
-            self.contacts_wanted_for = CONTACT_LINGER;
-        } else if self.contacts_wanted_for > 1 {
-            self.contacts_wanted_for -= 1;
-        } else {
-            self.stop_reporting_contacts();
-        }
+        self.reports.want(self.rid, outcome.wants_contacts);
     }
 
     pub fn stop_reporting_contacts(&mut self) {
-        self.contacts_wanted_for = 0;
-        let Some(own) = self.borrowed_contacts.take() else { return };
-        let mut server = PhysicsServer3D::singleton();
-        if server.body_get_max_contacts_reported(self.rid) == CONTACTS {
-            server.body_set_max_contacts_reported(self.rid, own);
-        }
+        self.reports.stop(self.rid);
     }
 }
 

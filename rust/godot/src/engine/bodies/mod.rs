@@ -2,9 +2,12 @@
 
 pub mod census;
 mod character;
+mod contacts;
 mod dynamic;
 mod fall_speed;
+mod heartbeat;
 mod inertia;
+mod joints;
 mod motion_tester;
 mod movable;
 mod riders;
@@ -17,6 +20,8 @@ use leash_core::body::Outcome;
 pub use character::read_character;
 pub use dynamic::Dynamic;
 pub use fall_speed::FallSpeed;
+pub use heartbeat::Heartbeat;
+pub use joints::Joints;
 pub use motion_tester::MotionTester;
 pub use movable::Movable;
 pub use riders::Riders;

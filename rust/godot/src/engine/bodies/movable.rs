@@ -1,7 +1,8 @@
 //! Tells the kinds of body apart.
 
+use godot::classes::physics_server_3d::BodyMode;
 use godot::classes::rigid_body_3d::FreezeMode;
-use godot::classes::{AnimatableBody3D, CharacterBody3D, PhysicalBone3D, PhysicsBody3D, RigidBody3D};
+use godot::classes::{AnimatableBody3D, CharacterBody3D, PhysicalBone3D, PhysicsBody3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 use leash_core::body::Kind;
 use leash_world::BodySnapshot;
@@ -51,7 +52,7 @@ impl Movable {
             Self::Animatable(body) => (body, Kind::Kinematic, 0.0),
             Self::Character(body) => (body, Kind::Character, 0.0),
         };
-        let kind = if body.can_process() { kind } else { Kind::Static };
+        let kind = if body.can_process() || kind == Kind::Dynamic && is_simulated(body) { kind } else { Kind::Static };
         BodySnapshot { kind, pose: to_pose(body.get_global_transform()), mass: mass.into() }
     }
 
@@ -63,4 +64,10 @@ impl Movable {
             Self::Animatable(_) | Self::Character(_) => None,
         }
     }
+}
+
+/// A body that is paused still is, and so is a disabled one that is kept active.
+fn is_simulated(body: &PhysicsBody3D) -> bool {
+    let (server, rid) = (PhysicsServer3D::singleton(), body.get_rid());
+    server.body_get_space(rid).is_valid() && server.body_get_mode(rid) != BodyMode::STATIC
 }
