@@ -3,7 +3,6 @@ extends RopeTest
 ## Builds characters with the scripts of movers.gd. Speeds are read from positions.
 
 const Movers := preload("movers.gd")
-const RATES := [30, 60, 240]
 ## Those that fall.
 const STYLES := [
 	"Keeper",
@@ -37,29 +36,6 @@ func mover(style: String, at: Vector3, settings := {}) -> CharacterBody3D:
 	for property in settings:
 		body.set(property, settings[property])
 	return place(body, at)
-
-
-## Runs `scene` for every style at once, each in a lane of its own, and then again at each other rate.
-## It takes the style, its lane and a label.
-func for_styles(styles: Array, scene: Callable, rates := RATES, spacing := 12.0) -> void:
-	for rate in rates:
-		await use_tick_rate(rate)
-		var left := [styles.size()]
-		var run := func(style):
-			await scene.call(style, lane(spacing), "%s at %d Hz" % [style, rate])
-			left[0] -= 1
-		styles.map(func(style): run.call(style))
-		while left[0] > 0:
-			await ticks(1)
-		await clear()
-
-
-## The largest of a reading that is taken on every tick.
-func peak(duration: float, read: Callable) -> float:
-	var most := [-INF]
-	await ticks(1)
-	await each_tick(duration, func(): most[0] = maxf(most[0], read.call()))
-	return most[0]
 
 
 ## Reads how fast the body has moved since the last reading.

@@ -44,7 +44,7 @@ class Keeper:
 		move_and_slide()
 
 
-## Godot's template: the stick is the level velocity, and with none each axis brakes by 5 m/s a tick.
+## Godot's template: the stick is the level velocity; with none, each axis brakes by 5 m/s a tick.
 class Template:
 	extends Keeper
 

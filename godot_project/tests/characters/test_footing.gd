@@ -6,7 +6,7 @@ const WALKERS := ["Keeper", "Template", "Eased", "OwnFall", "Stateful", "Stepper
 
 func test_a_level_lead_does_not_lift_a_dog_off_a_slope():
 	for way in [Vector3.LEFT, Vector3(0.6, 0, 0.8), Vector3.RIGHT]:
-		await for_styles(["Template", "Eased", "OwnFall"], _strain_on_a_slope.bind(way), [30, 120])
+		await for_each(["Template", "Eased", "OwnFall"], _strain_on_a_slope.bind(way), [30, 120])
 
 
 func _strain_on_a_slope(style, at, label, way):
@@ -20,7 +20,7 @@ func _strain_on_a_slope(style, at, label, way):
 
 
 func test_straining_at_a_post_reads_its_strength_and_does_not_snap_a_thin_lead():
-	await for_styles(WALKERS, _strain_at_a_post)
+	await for_each(WALKERS, _strain_at_a_post)
 
 
 func _strain_at_a_post(style, at, label):
@@ -35,7 +35,7 @@ func _strain_at_a_post(style, at, label):
 
 
 func test_running_and_jumping_apart_never_snaps_a_default_leash():
-	await for_styles(STYLES, _jump_apart)
+	await for_each(STYLES, _jump_apart)
 
 
 func _jump_apart(style, at, label):
@@ -50,7 +50,7 @@ func _jump_apart(style, at, label):
 
 
 func test_a_team_adds_its_strength_and_does_not_snap_its_leash():
-	await for_styles(["Template", "Eased", "Collider"], _pull_together)
+	await for_each(["Template", "Eased", "Collider"], _pull_together)
 
 
 func _pull_together(style, at, label):
@@ -68,7 +68,7 @@ func _pull_together(style, at, label):
 
 
 func test_a_team_holds_what_one_cannot():
-	await for_styles([1, 2], _hold_a_load)
+	await for_each([1, 2], _hold_a_load)
 
 
 func _hold_a_load(members, at, label):
@@ -85,7 +85,7 @@ func _hold_a_load(members, at, label):
 
 
 func test_the_stronger_holds_its_ground_and_equals_share_by_mass():
-	await for_styles([[900.0, 20.0, 0.0], [600.0, 80.0, 2.0], [600.0, 20.0, 3.2]], _walk_off)
+	await for_each([[900.0, 20.0, 0.0], [600.0, 80.0, 2.0], [600.0, 20.0, 3.2]], _walk_off)
 
 
 func _walk_off(other, at, label):
@@ -104,7 +104,7 @@ func _walk_off(other, at, label):
 
 
 func test_dragged_up_stairs_it_is_not_thrown():
-	await for_styles(["Keeper", "Template", "OwnFall", "Collider"], _drag_upstairs)
+	await for_each(["Keeper", "Template", "OwnFall", "Collider"], _drag_upstairs)
 
 
 func _drag_upstairs(style, at, label):
@@ -123,7 +123,7 @@ func _drag_upstairs(style, at, label):
 
 
 func test_step_up_code_works_while_it_drags_a_load():
-	await for_styles(["Stepper"], _climb_a_step_with_a_load)
+	await for_each(["Stepper"], _climb_a_step_with_a_load)
 
 
 func _climb_a_step_with_a_load(style, at, label):
@@ -138,7 +138,7 @@ func _climb_a_step_with_a_load(style, at, label):
 
 
 func test_a_walker_on_a_moving_floor_stays_on_its_lead():
-	await for_styles(["Keeper", "Template", "Eased"], _walk_on_a_barge)
+	await for_each(["Keeper", "Template", "Eased"], _walk_on_a_barge)
 
 
 func _walk_on_a_barge(style, at, label):
@@ -160,7 +160,7 @@ func _walk_on_a_barge(style, at, label):
 
 func test_a_flyer_has_no_weight():
 	for way in [Vector3.UP, Vector3.DOWN, Vector3.RIGHT]:
-		await for_styles(["Drone", "Swimmer"], _fly_to_the_end.bind(way), [30, 120])
+		await for_each(["Drone", "Swimmer"], _fly_to_the_end.bind(way), [30, 120])
 
 
 func _fly_to_the_end(style, at, label, way):
@@ -183,7 +183,7 @@ func _fly_to_the_end(style, at, label, way):
 
 
 func test_a_scripts_own_gravity_is_its_weight_and_does_not_snap_a_default_leash():
-	await for_styles([5.0, 30.0, 64.0], _hang_heavily)
+	await for_each([5.0, 30.0, 64.0], _hang_heavily)
 
 
 func _hang_heavily(gravity, at, label):
@@ -197,7 +197,7 @@ func _hang_heavily(gravity, at, label):
 
 
 func test_axis_locks_hold():
-	await for_styles(["Keeper", "Template"], _swing_in_a_plane)
+	await for_each(["Keeper", "Template"], _swing_in_a_plane)
 
 
 func _swing_in_a_plane(style, at, label):
@@ -214,7 +214,7 @@ func _swing_in_a_plane(style, at, label):
 
 
 func test_response_weight_makes_a_bungee():
-	await for_styles(["Keeper", "Template", "OwnFall"], _jump_on_a_cord)
+	await for_each(["Keeper", "Template", "OwnFall"], _jump_on_a_cord)
 
 
 func _jump_on_a_cord(style, at, label):

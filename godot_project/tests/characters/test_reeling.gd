@@ -5,7 +5,7 @@ const CLIMBERS := ["Keeper", "Template", "Eased", "OwnFall", "HiddenFall", "Coll
 
 
 func test_a_steep_reel_lifts_it_off_the_floor_without_skating():
-	await for_styles(CLIMBERS, _reel_from_the_floor)
+	await for_each(CLIMBERS, _reel_from_the_floor)
 
 
 func _reel_from_the_floor(style, at, label):
@@ -18,7 +18,7 @@ func _reel_from_the_floor(style, at, label):
 
 
 func test_a_fast_reel_does_not_fling_it():
-	await for_styles(CLIMBERS + ["InFrames"], _reel_fast)
+	await for_each(CLIMBERS + ["InFrames"], _reel_fast)
 
 
 func _reel_fast(style, at, label):
@@ -33,7 +33,7 @@ func _reel_fast(style, at, label):
 
 func test_it_runs_to_length_zero_and_hangs_there():
 	for speed in [3.0, 20.0]:
-		await for_styles(["Keeper", "Template", "OwnFall"], _reel_to_nothing.bind(speed))
+		await for_each(["Keeper", "Template", "OwnFall"], _reel_to_nothing.bind(speed))
 
 
 func _reel_to_nothing(style, at, label, speed):
@@ -51,7 +51,7 @@ func _reel_to_nothing(style, at, label, speed):
 
 func test_it_is_taken_over_a_lip():
 	for hook in [Vector3(2, 0.1, 0), Vector3(3, 1.2, 1)]:
-		await for_styles(CLIMBERS, _reel_over_a_lip.bind(hook))
+		await for_each(CLIMBERS, _reel_over_a_lip.bind(hook))
 
 
 func _reel_over_a_lip(style, at, label, hook):
@@ -86,7 +86,7 @@ func test_a_counterweight_takes_it_over_a_lip():
 
 
 func test_two_winches_lift_it_between_their_hooks():
-	await for_styles(["Keeper", "Template", "OwnFall"], _reel_on_two_ropes)
+	await for_each(["Keeper", "Template", "OwnFall"], _reel_on_two_ropes)
 
 
 func _reel_on_two_ropes(style, at, label):

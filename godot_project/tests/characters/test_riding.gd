@@ -6,7 +6,7 @@ const RIDERS := ["Keeper", "Template", "OwnFall"]
 
 func test_a_rider_goes_up_and_down_with_a_winched_deck():
 	for is_leashed in [false, true]:
-		await for_styles(RIDERS, _ride_a_lift.bind(is_leashed))
+		await for_each(RIDERS, _ride_a_lift.bind(is_leashed))
 
 
 func _ride_a_lift(style, at, label, is_leashed):
@@ -29,7 +29,7 @@ func _ride_a_lift(style, at, label, is_leashed):
 
 
 func test_a_rider_stays_on_a_towed_cart():
-	await for_styles(RIDERS, _ride_a_cart)
+	await for_each(RIDERS, _ride_a_cart)
 
 
 func _ride_a_cart(style, at, label):
@@ -52,7 +52,7 @@ func _ride_a_cart(style, at, label):
 
 
 func test_a_rider_hauls_its_raft_along_a_rope_to_the_shore():
-	await for_styles(["Template"], _haul_a_raft)
+	await for_each(["Template"], _haul_a_raft)
 
 
 func _haul_a_raft(style, at, label):
@@ -74,7 +74,7 @@ func _haul_a_raft(style, at, label):
 
 func test_nobody_lifts_himself_by_his_own_rope():
 	for mass in [1.0, 20.0]:
-		await for_styles(RIDERS, _hop_on_a_held_box.bind(mass))
+		await for_each(RIDERS, _hop_on_a_held_box.bind(mass))
 
 
 func _hop_on_a_held_box(style, at, label, mass):

@@ -6,7 +6,7 @@ const PERIOD_FACTOR := 6.743
 
 
 func test_every_script_swings_as_a_pendulum_on_a_default_leash():
-	await for_styles(STYLES, _swing)
+	await for_each(STYLES, _swing)
 
 
 func _swing(style, at, label):
@@ -30,7 +30,7 @@ func _swing(style, at, label):
 
 
 func test_letting_go_throws_it_as_a_stone_and_the_script_takes_over_on_landing():
-	await for_styles(STYLES, _let_go)
+	await for_each(STYLES, _let_go)
 
 
 func _let_go(style, at, label):
@@ -61,7 +61,7 @@ func _released_at_the_bottom(style, at, settings := {}):
 
 
 func test_a_held_stick_does_not_pump():
-	await for_styles(STYLES + ["Staggered"], _hold_the_stick, [30, 120])
+	await for_each(STYLES + ["Staggered"], _hold_the_stick, [30, 120])
 
 
 func _hold_the_stick(style, at, label):
@@ -76,7 +76,7 @@ func _hold_the_stick(style, at, label):
 
 
 func test_a_jump_in_the_air_works_on_the_rope_and_after_it():
-	await for_styles(STYLES, _jump_twice)
+	await for_each(STYLES, _jump_twice)
 
 
 func _jump_twice(style, at, label):
@@ -94,7 +94,7 @@ func _jump_twice(style, at, label):
 
 
 func test_a_knock_starts_a_swing():
-	await for_styles(["Keeper", "Template", "Eased", "OwnFall", "Collider"], _knock)
+	await for_each(["Keeper", "Template", "Eased", "OwnFall", "Collider"], _knock)
 
 
 func _knock(style, at, label):
@@ -107,7 +107,7 @@ func _knock(style, at, label):
 
 
 func test_a_knock_that_fades_in_the_scripts_own_variable_is_effort():
-	await for_styles(["Staggered"], _stagger)
+	await for_each(["Staggered"], _stagger)
 
 
 func _stagger(style, at, label):
@@ -122,7 +122,7 @@ func _stagger(style, at, label):
 
 
 func test_an_own_fall_speed_does_not_grow_while_it_hangs():
-	await for_styles(["OwnFall", "OwnVector", "Stateful"], _hang_over_a_floor, [30, 60])
+	await for_each(["OwnFall", "OwnVector", "Stateful"], _hang_over_a_floor, [30, 60])
 
 
 func _hang_over_a_floor(style, at, label):
@@ -145,7 +145,7 @@ func test_a_fall_speed_that_cannot_be_found_is_warned_of_once_and_does_not_throw
 
 
 func test_a_teleport_ends_the_carrying():
-	await for_styles(["Template", "InFrames"], _teleport)
+	await for_each(["Template", "InFrames"], _teleport)
 
 
 func _teleport(style, at, label):
@@ -168,7 +168,7 @@ func test_without_carry_momentum_the_script_is_in_charge_once_it_lets_go():
 
 
 func test_until_a_rope_pulls_a_character_is_not_touched():
-	await for_styles(STYLES, _run_beside_a_twin, [60])
+	await for_each(STYLES, _run_beside_a_twin, [60])
 
 
 func _run_beside_a_twin(style, at, label):
@@ -181,7 +181,7 @@ func _run_beside_a_twin(style, at, label):
 
 func test_up_may_be_any_direction():
 	for up in [Vector3.RIGHT, Vector3(1, -2, 2) / 3.0]:
-		await for_styles(["Keeper", "Eased", "OwnFall"], _swing_under.bind(up), [60])
+		await for_each(["Keeper", "Eased", "OwnFall"], _swing_under.bind(up), [60])
 
 
 func _swing_under(style, at, label, up):
@@ -194,7 +194,7 @@ func _swing_under(style, at, label, up):
 
 func test_a_rod_and_a_ratchet_swing_too():
 	for mode in [Leash.MODE_ROD, Leash.MODE_RATCHET]:
-		await for_styles(["Template", "OwnFall"], _swing_on.bind(mode))
+		await for_each(["Template", "OwnFall"], _swing_on.bind(mode))
 
 
 func _swing_on(style, at, label, mode):
@@ -208,7 +208,7 @@ func _swing_on(style, at, label, mode):
 
 
 func test_a_swing_that_wraps_a_bar_rises_as_high_as_it_started():
-	await for_styles(["Template", "Eased", "OwnFall"], _swing_past_a_bar)
+	await for_each(["Template", "Eased", "OwnFall"], _swing_past_a_bar)
 
 
 func _swing_past_a_bar(style, at, label):
@@ -222,7 +222,7 @@ func _swing_past_a_bar(style, at, label):
 
 
 func test_a_character_that_turns_swings_from_a_hand():
-	await for_styles(["Keeper", "Template"], _swing_and_turn)
+	await for_each(["Keeper", "Template"], _swing_and_turn)
 
 
 func _swing_and_turn(style, at, label):
@@ -245,7 +245,7 @@ func test_a_swing_that_the_script_keeps_still_snaps_a_rope_that_is_too_weak():
 
 
 func test_a_swing_goes_on_after_a_save_is_loaded():
-	await for_styles(["Template", "Eased", "Heavy"], _swing_through_a_load, [60])
+	await for_each(["Template", "Eased", "Heavy"], _swing_through_a_load, [60])
 
 
 func _swing_through_a_load(style, at, label):

@@ -4,6 +4,7 @@ extends LeashTest
 ## Scene builders and measures for the rope tests. Everything built is a child of the test.
 
 const G := 9.8
+const RATES := [30, 60, 240]
 
 var _lanes := 0
 
@@ -120,6 +121,40 @@ func each_tick(duration: float, action: Callable) -> void:
 	for _tick in roundi(duration / tick_time()):
 		action.call()
 		await ticks(1)
+
+
+## Runs `scene` for all `variants` at once, each in a lane of its own, and again at each other rate.
+## It takes the variant, its lane and a label.
+func for_each(variants: Array, scene: Callable, rates := RATES, spacing := 12.0) -> void:
+	for rate in rates:
+		await use_tick_rate(rate)
+		var left := [variants.size()]
+		var run := func(variant):
+			await scene.call(variant, lane(spacing), "%s at %d Hz" % [variant, rate])
+			left[0] -= 1
+		variants.map(func(variant): run.call(variant))
+		while left[0] > 0:
+			await ticks(1)
+		await clear()
+
+
+## A reading for each tick.
+func readings(duration: float, read: Callable) -> Array:
+	var values := []
+	await ticks(1)
+	await each_tick(duration, func(): values.append(read.call()))
+	return values
+
+
+## The largest of those, or NaN if any is.
+func peak(duration: float, read: Callable) -> float:
+	var values := await readings(duration, read)
+	return NAN if values.any(is_nan) else values.max()
+
+
+func average(duration: float, read: Callable) -> float:
+	var values := await readings(duration, read)
+	return values.reduce(func(sum, value): return sum + value) / values.size()
 
 
 func tick_time() -> float:

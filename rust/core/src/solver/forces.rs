@@ -4,6 +4,8 @@
 //! which is what keeps a swing's energy. That length is not linear in the velocities, so the
 //! linear problem is solved in passes, each with the curvature that the one before it found.
 
+use glam::DVec3;
+
 use super::Group;
 use super::system::Twist;
 use super::tolerances::{DAMPED_CURVE, EXACT_CURVE, HURRIED_CURVE, SETTLED_CURVE, SETTLED_FORCE, TICK_WORK};
@@ -85,6 +87,7 @@ impl Group<'_> {
             let plan = &mut self.work.plans[rope];
             let [first, second] = self.data.ropes[rope].state.history.pulls;
             (plan.curve, plan.peak) = (0.0, first + second);
+            plan.pin.iter_mut().for_each(|pin| pin.curve = DVec3::ZERO);
             self.leg_indices(rope).for_each(|leg| self.work.legs[leg].curve = 0.0);
         }
         let mut change = PassChange::default();
@@ -114,26 +117,29 @@ impl Group<'_> {
         let differs = |old: f64, new: f64| (new - old).abs() > SETTLED_FORCE * new.abs().max(old.abs());
         for &rope in self.ropes {
             let path_after = self.predicted_length(rope);
-            let plan = &mut self.work.plans[rope];
-            plan.path_after = path_after;
+            self.work.plans[rope].path_after = path_after;
+            let plan = self.work.plans[rope];
             if !plan.pulls_by_force() {
                 continue;
             }
-            let (first, count) = plan.rows;
-            let pull = |row: usize| {
-                if row < count { self.work.system.rows[first + row].impulse / self.dt } else { 0.0 }
+            let follows_curve = fallback != Fallback::Linear;
+            let (pulls, curve_moved, has_new_rows) = if let Some(pin) = plan.pin {
+                let (pull, curve_moved, is_unsettled) = self.read_pin(rope, pin, follows_curve);
+                ([pull, 0.0], curve_moved, is_unsettled)
+            } else {
+                let rows = &self.work.system.rows[plan.rows.0..][..plan.rows.1];
+                let pulls = [0, 1].map(|row| rows.get(row).map_or(0.0, |row| row.impulse / self.dt));
+                let has_new_stops = self.find_stops(rope);
+                (pulls, if follows_curve { self.update_curves(rope) } else { 0.0 }, has_new_stops)
             };
-            let pulls = [pull(0), pull(1)];
-            change.forces |= differs(plan.pulls[0] + plan.pulls[1], pulls[0] + pulls[1]);
-            plan.pulls = pulls;
-            plan.peak = plan.peak.max(pulls[0] + pulls[1]);
-            let length = self.data.ropes[rope].state.settings.max_length + plan.reel.min(0.0);
+            change.forces |= differs(plan.pull(), pulls[0] + pulls[1]);
+            change.rows |= has_new_rows;
+            let plan = &mut self.work.plans[rope];
+            (plan.pulls, plan.peak) = (pulls, plan.peak.max(pulls[0] + pulls[1]));
             // A rope that stays slack does not care how its ends curve.
-            let cares = plan.is_loaded() || plan.path_before.max(path_after) > length;
-            change.rows |= self.find_stops(rope);
-            if fallback != Fallback::Linear {
-                let moved = self.update_curves(rope);
-                change.curve = change.curve.max(if cares { moved } else { 0.0 });
+            let length = self.data.ropes[rope].state.settings.max_length + plan.reel.min(0.0);
+            if plan.is_loaded() || plan.path_before.max(path_after) > length {
+                change.curve = change.curve.max(curve_moved);
             }
         }
         change.rows |= self.read_pairs() | self.read_character_rows();

@@ -18,6 +18,8 @@ const GREATEST_ACCELERATION: f64 = 1960.0;
 const LEAST_SPRING_CAP: f64 = 1e5;
 /// N/m. An inextensible rope held beyond its length snaps no later than a default one would.
 const STRAIN_STIFFNESS: f64 = 400.0;
+/// m. A stalled winch gives back the rope for an overshoot up to this.
+const GIVEN_BACK: f64 = 0.1;
 /// m. With this much overshoot and half the recovery force, a rope is too short for its span.
 const STRAINED_OVERSHOOT: f64 = 0.01;
 
@@ -85,31 +87,44 @@ fn elastic(settings: &Settings, plan: &Plan, Load { dt, mass, crowded_mobility, 
     ]
 }
 
+/// How much (m) of an error a rope that does not stretch closes in a tick, and its `γ` meanwhile.
+pub(super) fn recovery(error: f64, Load { dt, mass, driving, .. }: Load) -> (f64, f64) {
+    let recovered = (RECOVERY_SHARE * error).clamp(-RECOVERY_SPEED * dt, RECOVERY_SPEED * dt);
+    (recovered, rigid_compliance(mass).max(recovered.abs() / ((RECOVERY_ACCELERATION * mass + driving) * dt * dt)))
+}
+
+/// N.
+pub(super) fn greatest_pull(Load { dt, mass, separation, .. }: Load) -> f64 {
+    mass * (GREATEST_ACCELERATION + 2.0 * separation / dt)
+}
+
 /// One row holds the length. A winch pulls through a second, whose bound is its stalling force.
 fn inextensible(
     settings: &Settings,
     plan: &mut Plan,
-    Load { dt, mass, driving, separation, .. }: Load,
+    load: Load,
 ) -> [RowLaw; 2] {
     let length = settings.max_length + plan.stale + plan.conceded;
     let error = plan.path_before - length - plan.followed;
-    let error = if settings.mode == Mode::Rod { error } else { error.max(0.0) };
-    let (span, recovered) = if plan.stage == Stage::Stiff {
-        (length, 0.0)
-    } else {
-        let recovered = (RECOVERY_SHARE * error).clamp(-RECOVERY_SPEED * dt, RECOVERY_SPEED * dt);
-        (length + error - recovered, recovered)
+    let error = match (plan.stage, settings.mode) {
+        (Stage::Stiff, _) => 0.0,
+        (_, Mode::Rod) => error,
+        _ => error.max(0.0),
     };
-    let compliance = rigid_compliance(mass).max(recovered.abs() / ((RECOVERY_ACCELERATION * mass + driving) * dt * dt));
-    let most = mass * (GREATEST_ACCELERATION + 2.0 * separation / dt);
+    let (recovered, compliance) = recovery(error, load);
+    let span = length + error - recovered;
+    let most = greatest_pull(load);
     let hold = RowLaw { span, compliance, least: 0.0, most };
     let reel = RowLaw { span: span + plan.reel, ..hold };
     if plan.held_length.is_none() {
         return [reel, RowLaw { most: 0.0, ..hold }];
     }
     plan.held_length = Some(span);
-    plan.reel_limit = plan.reel_limit.min(RECOVERY_ACCELERATION * mass);
-    [hold, RowLaw { most: plan.reel_limit, ..reel }]
+    plan.reel_limit = plan.reel_limit.min(RECOVERY_ACCELERATION * load.mass);
+    // Closing an error is the winch's work too. The first row only makes up for its own compliance.
+    let compliance = rigid_compliance(load.mass);
+    let span = span.max(length + error - compliance * plan.pulls[0] * load.dt * load.dt);
+    [RowLaw { span, compliance, ..hold }, RowLaw { most: plan.reel_limit, ..reel }]
 }
 
 /// The change of length that the winch managed.
@@ -118,7 +133,11 @@ pub(super) fn achieved_reel(settings: &Settings, plan: &Plan) -> f64 {
     let length =
         settings.max_length + if plan.stage == Stage::Idle { 0.0 } else { plan.stale + plan.conceded };
     match plan.held_length {
-        Some(held) if plan.pulls[1] >= plan.reel_limit * (1.0 - 1e-6) => reached(held),
+        Some(held) if plan.pulls[1] >= plan.reel_limit * (1.0 - 1e-6) => {
+            // What it seemed to win as the engine let a load sink into a wall, it never had.
+            let lost = plan.path_after - length;
+            if plan.stage == Stage::Forces && (TOUCHING..GIVEN_BACK).contains(&lost) { lost } else { reached(held) }
+        }
         // It waits for a character that is held up, or that climbs.
         _ if matches!(plan.stage, Stage::Stiff | Stage::Idle)
             && plan.reel < 0.0

@@ -76,8 +76,13 @@ impl Group<'_> {
 
     /// A leg's length (m) after the tick, to first order, at the free or the next velocities.
     pub(super) fn linear_leg(&self, index: usize, free: bool) -> f64 {
-        let ([from, to], leg) = ([index, index + 1].map(|index| &self.work.stations[index]), &self.work.legs[index]);
-        leg.along.dot(leg.vector + self.linear_move(to, free) - self.linear_move(from, free))
+        self.work.legs[index].along.dot(self.linear_gap(index, free))
+    }
+
+    /// Likewise the vector from its first corner to its second.
+    pub(super) fn linear_gap(&self, index: usize, free: bool) -> DVec3 {
+        let [from, to] = [index, index + 1].map(|index| &self.work.stations[index]);
+        self.work.legs[index].vector + self.linear_move(to, free) - self.linear_move(from, free)
     }
 
     /// What its true length (m) adds to that at the next velocities, unless it is short.

@@ -5,7 +5,7 @@
 use glam::DVec3;
 
 use super::Group;
-use super::law::{self, Load, RowLaw};
+use super::law::{self, RowLaw};
 use super::legs::Leg;
 use super::plan::{Role, Stage, StationMotion};
 use super::system::Twist;
@@ -20,6 +20,7 @@ impl Group<'_> {
         let (&[a, b], mut plan) = (self.stations(rope), self.work.plans[rope]) else { return false };
         let simple = |station: &StationMotion| matches!(station.role, Role::Dynamic | Role::Anchor);
         if plan.stage != Stage::Forces
+            || plan.pin.is_some()
             || self.has_characters
             || !self.work.pairs.is_empty()
             || a.body == b.body
@@ -44,7 +45,7 @@ impl Group<'_> {
         let lengthening = ends[0].free_speed + ends[1].free_speed;
         let separation =
             ((plan.path_after - plan.path_before).abs() + plan.followed - plan.reel.min(0.0)) / dt;
-        let load = Load { dt, mass: self.mass, driving: self.driving, separation, crowded_mobility: mobility };
+        let load = self.load(separation, mobility);
         let settings = &self.data.ropes[rope].state.settings;
         let laws = law::rows(settings, &mut plan, load);
 

@@ -16,6 +16,7 @@ mod legs;
 mod lone;
 mod moves;
 mod neighbours;
+mod pins;
 mod plan;
 mod predict;
 mod rest;
@@ -156,7 +157,8 @@ impl Group<'_> {
         plan.reel = law::achieved_reel(settings, plan);
         plan.jammed = plan.stage == Stage::Stiff && wanted < 0.0 && plan.reel > JAMMED_SHARE * wanted;
         settings.max_length += plan.reel;
-        if winch.advance(settings, plan.reel, plan.load.copysign(plan.tension), self.dt) {
+        let run = if wanted < 0.0 { plan.reel.min(0.0) } else { plan.reel };
+        if winch.advance(settings, run, plan.load.copysign(plan.tension), self.dt) {
             rope.state.winch = None;
             rope.events.reel_finished = true;
         }

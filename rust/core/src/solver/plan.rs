@@ -99,6 +99,18 @@ pub(super) struct Roles {
     pub kinematic: bool,
 }
 
+/// What [a pin](super::pins) keeps from pass to pass.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pin {
+    /// m: how far apart its ends may be after the tick, and what their turning adds to the rows.
+    pub length: f64,
+    pub curve: DVec3,
+    /// `T`, in N.
+    pub tension: f64,
+    /// 1/kg: the `γ` of its stretch.
+    pub compliance: f64,
+}
+
 /// A rope during the solve. Lengths are in m and forces in N.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Plan {
@@ -129,6 +141,7 @@ pub(super) struct Plan {
     /// What it reports, and what counts against its `break_force`.
     pub tension: f64,
     pub load: f64,
+    pub pin: Option<Pin>,
     /// A wall keeps an end from following it.
     pub jammed: bool,
 }
@@ -231,6 +244,7 @@ impl Group<'_> {
         if has_winch {
             self.plan_winch(rope);
         }
+        self.plan_pin(rope);
     }
 
     /// Finds the overshoot of a character's rope that is not for forces to close.

@@ -85,7 +85,14 @@ impl Group<'_> {
         first..self.work.system.terms.len()
     }
 
+    pub(super) fn load(&self, separation: f64, crowded_mobility: f64) -> Load {
+        Load { dt: self.dt, mass: self.mass, driving: self.driving, separation, crowded_mobility }
+    }
+
     fn push_law_rows(&mut self, rope: usize, separation: f64) {
+        if let Some(pin) = self.work.plans[rope].pin {
+            return self.push_pin_rows(rope, pin, separation);
+        }
         let first_term = self.work.system.terms.len();
         let mut crowded_mobility = 0.0;
         for index in 0..self.stations(rope).len() {
@@ -108,8 +115,8 @@ impl Group<'_> {
         let terms = first_term..self.work.system.terms.len();
         let free_length = self.free_length(rope);
         let engaged = self.is_engaged(rope);
+        let load = self.load(separation, crowded_mobility);
         let (dt, plan) = (self.dt, &mut self.work.plans[rope]);
-        let load = Load { dt, mass: self.mass, driving: self.driving, separation, crowded_mobility };
         let laws = law::rows(&self.data.ropes[rope].state.settings, plan, load);
         plan.rows = (self.work.system.rows.len(), if laws[1].most > 0.0 { 2 } else { 1 });
         for (index, law) in laws.into_iter().enumerate().take(plan.rows.1) {
@@ -128,7 +135,7 @@ impl Group<'_> {
 
     fn push_stiffness_rows(&mut self, rope: usize, fallback: Fallback) {
         let plan = &self.work.plans[rope];
-        let tension = plan.peak;
+        let (tension, is_pin) = (plan.peak, plan.pin.is_some());
         if tension <= 0.0 {
             return;
         }
@@ -139,9 +146,10 @@ impl Group<'_> {
             let station = stations[index];
             let next = stations.get(index + 1).copied();
             if let Some(body) = station.driven() {
-                self.push_turning(body, station.lever, tension * self.outward(rope, index, |_| true).length(), calm);
+                let share = if is_pin { 1.0 } else { self.outward(rope, index, |_| true).length() };
+                self.push_turning(body, station.lever, tension * share, calm);
             }
-            let Some(next) = next.filter(|next| next.driven() != station.driven()) else { continue };
+            let Some(next) = next.filter(|next| next.driven() != station.driven() && !is_pin) else { continue };
             let leg = self.legs(rope)[index];
             let Some(along) = leg.along.try_normalize() else { continue };
             let (first, second) = along.any_orthonormal_pair();

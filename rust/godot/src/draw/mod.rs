@@ -83,7 +83,9 @@ impl RopeDrawing {
     #[must_use]
     pub fn set_style(&mut self, style: Option<Gd<LeashStyle>>) -> Option<Gd<LeashStyle>> {
         let before = self.style();
-        self.style.set(style);
+        if style != before {
+            self.style.set(style);
+        }
         before
     }
 

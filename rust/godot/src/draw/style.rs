@@ -106,8 +106,7 @@ impl LeashStyle {
 
     #[func]
     fn set_material(&mut self, material: Option<Gd<Material>>) {
-        self.material = material;
-        self.announce();
+        self.store(material, |style| &mut style.material);
     }
 
     #[func]
@@ -131,8 +130,10 @@ impl LeashStyle {
     fn set_shape(&mut self, shape: i64) {
         let valid = (Self::SHAPE_SAG..=Self::SHAPE_SIMULATED).contains(&shape);
         let allowed = "SHAPE_SAG, SHAPE_CATENARY or SHAPE_SIMULATED";
-        self.change("shape", shape, valid, allowed, |style| &mut style.shape);
-        self.base_mut().notify_property_list_changed();
+        if shape != self.shape {
+            self.change("shape", shape, valid, allowed, |style| &mut style.shape);
+            self.base_mut().notify_property_list_changed();
+        }
     }
 
     #[func]
@@ -148,8 +149,7 @@ impl LeashStyle {
 
     #[func]
     fn set_batched(&mut self, batched: bool) {
-        self.batched = batched;
-        self.announce();
+        self.store(batched, |style| &mut style.batched);
     }
 
     #[func]
@@ -159,14 +159,12 @@ impl LeashStyle {
 
     #[func]
     fn set_snap_effect(&mut self, effect: Option<Gd<PackedScene>>) {
-        self.snap_effect = effect;
-        self.announce();
+        self.store(effect, |style| &mut style.snap_effect);
     }
 
     #[func]
     fn set_snap_sound(&mut self, sound: Option<Gd<AudioStream>>) {
-        self.snap_sound = sound;
-        self.announce();
+        self.store(sound, |style| &mut style.snap_sound);
     }
 }
 
@@ -179,7 +177,7 @@ fn is_amount(value: f64) -> bool {
 impl LeashStyle {
     const DEFAULT_COLOR: Color = Color::from_rgb(0.6, 0.5, 0.35);
 
-    fn change<T: std::fmt::Display>(
+    fn change<T: std::fmt::Display + PartialEq>(
         &mut self,
         property: &str,
         value: T,
@@ -188,16 +186,18 @@ impl LeashStyle {
         field: fn(&mut Self) -> &mut T,
     ) {
         if valid {
-            *field(self) = value;
-            self.announce();
+            self.store(value, field);
         } else {
             refuse(&self.to_gd(), property, value, allowed);
         }
     }
 
-    fn announce(&mut self) {
-        self.revision.fetch_add(1, Ordering::Relaxed);
-        self.base_mut().emit_changed();
+    fn store<T: PartialEq>(&mut self, value: T, field: fn(&mut Self) -> &mut T) {
+        if *field(self) != value {
+            *field(self) = value;
+            self.revision.fetch_add(1, Ordering::Relaxed);
+            self.base_mut().emit_changed();
+        }
     }
 
     pub fn settings(&self) -> StyleSettings {

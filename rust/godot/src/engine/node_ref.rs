@@ -37,6 +37,11 @@ impl<T: Inherits<Node>> NodeRef<T> {
         Some(node.clone()).into()
     }
 
+    /// Returns whether it was another.
+    pub fn change(&mut self, node: Option<Gd<T>>) -> bool {
+        std::mem::replace(self, node.into()).id != self.id
+    }
+
     /// The node, unless it is unset or freed.
     pub fn get(&self) -> Option<&Gd<T>> {
         self.node.as_ref().filter(|node| is_usable(node))

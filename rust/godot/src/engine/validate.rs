@@ -106,6 +106,26 @@ impl Rule<Option<Gd<Node3D>>> for InTree {
     }
 }
 
+/// Animations and synchronisers write a property's present value on every tick, and that must do nothing.
+pub trait Present: PartialEq {
+    fn is(&self, present: &Self) -> bool {
+        self == present
+    }
+}
+
+impl Present for bool {}
+impl Present for i64 {}
+impl Present for f64 {}
+impl Present for Vector3 {}
+impl Present for StringName {}
+
+impl<T: GodotClass> Present for Option<Gd<T>> {
+    /// A node that has been freed reads as null too, so the setter must decide on that.
+    fn is(&self, present: &Self) -> bool {
+        self.is_some() && self == present
+    }
+}
+
 /// Writes a class's first `#[godot_api]` block, which is where gdext wants accessors and signals.
 /// Each accessor is `getter, setter: Type = rule, |this| read, |this, value| write;`.
 /// F1 lists the accessors of an internal property as methods, so that entry needs a doc comment.
@@ -133,6 +153,7 @@ macro_rules! accessors {
                     let name = &stringify!($setter)["set_".len()..];
                     let node = self.to_gd();
                     if $crate::engine::threads::may_change(&node, stringify!($setter))
+                        && !$crate::engine::validate::Present::is(&value, &self.$getter())
                         && let Some($value) = $crate::engine::validate::check(&node, name, value, $rule)
                     {
                         let $writer = self;

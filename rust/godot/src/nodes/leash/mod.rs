@@ -195,10 +195,10 @@ accessors!(Leash {
     /// Internal. Lets a scene store an end that is in a hand.
     get_hand_body, set_hand_body: Option<Gd<Node3D>> = Anything,
         |this| this.end(B).hand.and_then(|hand| alive(hand.body?)),
-        |this, value| this.rebind(|rope| rope.path.ends[B].hand = value.map(|body| Hand { body: Some(node_id(&body)) }));
+        |this, value| this.set_hand(value);
     get_enabled, set_enabled: bool = Anything,
         |this| this.view(|rope| rope.enabled),
-        |this, value| if value != this.get_enabled() { this.rebind(|rope| rope.enabled = value) };
+        |this, value| this.rebind(|rope| rope.enabled = value);
     get_style, set_style: Option<Gd<LeashStyle>> = Anything,
         |this| ropes::style(this.rope), |this, value| ropes::set_style(this.rope, value);
     get_max_length, set_max_length: f64 = Range::NonNegative,

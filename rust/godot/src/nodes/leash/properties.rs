@@ -7,14 +7,16 @@ use leash_world::path::Tie;
 
 use super::*;
 use crate::engine::node_ref::is_freed;
-use crate::engine::validate::Rule;
+use crate::engine::validate::{Present, Rule};
 
 /// A property that takes an array whether it is typed or not, since GDScript makes both.
-#[derive(Clone, Debug, GodotConvert)]
+#[derive(Clone, Debug, PartialEq, GodotConvert)]
 #[godot(transparent)]
 pub struct LooseArray(pub(super) AnyArray);
 
 impl godot::register::property::SimpleVar for LooseArray {}
+
+impl Present for LooseArray {}
 
 /// An array of Node3Ds and nulls.
 pub(super) struct Nodes;
@@ -49,9 +51,16 @@ impl Leash {
         self.reentrantly(|rope| ropes::rebind(rope, change));
     }
 
+    pub(super) fn set_hand(&mut self, body: Option<Gd<Node3D>>) {
+        let body = body.as_ref().map(node_id);
+        if body != self.end(B).hand.and_then(|hand| hand.body) {
+            self.rebind(|rope| rope.path.ends[B].hand = body.map(|body| Hand { body: Some(body) }));
+        }
+    }
+
     pub(super) fn set_node(&mut self, end: usize, node: Option<Gd<Node3D>>) {
         let node = node.as_ref().map(node_id);
-        if node.is_none() || node != self.end(end).node {
+        if node != self.end(end).node {
             self.rebind(|rope| rope.set_node(end, node));
         }
     }

@@ -198,9 +198,9 @@ macro_rules! tool_accessors {
     ($class:ident { $($own:tt)* } signals { $($signal:tt)* }) => {
         accessors!($class {
             get_player, set_player: Option<Gd<Node3D>> = Anything,
-                |this| this.tool.player.cloned(), |this, value| { this.tool.player = value.into(); this.rehand() };
+                |this| this.tool.player.cloned(), |this, value| if this.tool.player.change(value) { this.rehand() };
             get_muzzle, set_muzzle: Option<Gd<Node3D>> = Anything,
-                |this| this.tool.muzzle.cloned(), |this, value| { this.tool.muzzle = value.into(); this.rehand() };
+                |this| this.tool.muzzle.cloned(), |this, value| if this.tool.muzzle.change(value) { this.rehand() };
             get_aim, set_aim: Option<Gd<Node3D>> = Anything,
                 |this| this.tool.aim.cloned(), |this, value| this.tool.aim = value.into();
             get_aim_mode, set_aim_mode: i64 = constant::<AimMode>(),
@@ -219,6 +219,9 @@ macro_rules! tool_accessors {
             #[func(gd_self)]
             fn set_equipped(this: impl super::Unbound<Self>, equipped: bool) {
                 let mut this = this.unbound();
+                if equipped == this.bind().tool.equipped {
+                    return;
+                }
                 // Putting it away disposes what it holds.
                 let drops = !equipped && !this.bind().tool.held().is_empty();
                 let may = if drops { $crate::engine::threads::may_act } else { $crate::engine::threads::may_change };

@@ -266,7 +266,7 @@ tool_accessors!(LeashGrapple {
     get_collision_mask, set_collision_mask: i64 = Layers,
         |this| this.tool.layers.into(), |this, value| { this.tool.layers = value; this.rehand() };
     get_style, set_style: Option<Gd<LeashStyle>> = Anything,
-        |this| this.rules.style.clone(), |this, value| { this.rules.style = value; this.rehand() };
+        |this| this.rules.style.clone(), |this, value| if std::mem::replace(&mut this.rules.style, value) != this.rules.style { this.rehand() };
     get_target_group, set_target_group: StringName = Anything,
         |this| this.rules.group.clone(), |this, value| this.rules.group = value;
     get_aim_assist_angle, set_aim_assist_angle: f64 = Range::ConeAngle,
