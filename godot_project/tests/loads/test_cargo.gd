@@ -57,7 +57,7 @@ func _unload(how, at, label):
 	within(total_tension(it.ropes), 3.0 * G, 0.02, label)
 
 
-func test_dropped_cargo_is_caught_within_a_ticks_travel():
+func test_dropped_cargo_is_caught_within_two_ticks_travel():
 	await for_each([0.2, 1.0], _drop_cargo)
 
 
@@ -66,7 +66,8 @@ func _drop_cargo(height, at, label):
 	await seconds(0.2)
 	var box := solid(70.0, at + Vector3.UP * (0.25 + height), Vector3.ONE * 0.4, 0.0)
 	var speed := sqrt(2.0 * G * height)
-	below(await peak(2.5, most_stretch.bind(it.ropes)), speed * tick_time() + unseen_fall(), label)
+	# The engine may let it sink in for one tick, and reports that after the next.
+	below(await peak(2.5, most_stretch.bind(it.ropes)), 2.0 * speed * tick_time(), label)
 	within(total_tension(it.ropes), 80.0 * G, 0.01, label)
 	near(box.position.y, 0.25, 0.03, label)
 
@@ -95,6 +96,7 @@ func test_a_sled_keeps_its_rider():
 	await peak(1.0, tow)
 	within(await average(2.0, tow), 104.0 * (1.5 + 0.2 * G), 0.05)
 	near(rider.position.x, sled.position.x, 0.05)
+	near(sled.position.z, 0.0, 0.01, "it runs straight")
 
 
 func test_a_plank_bridge_bears_a_crate_and_comes_to_rest():

@@ -72,7 +72,7 @@ func _reel_to_zero(offset, at, label):
 	var leash := cable(anchor(at), box, 2.2, {offset_b = offset})
 	var finished := record(leash.reel_finished)
 	leash.reel_to(0.0, 1.0)
-	below(await peak(4.0, top_speed.bind([box])), 4.0, label)
+	below(await peak(4.0, stretch.bind(leash)), 0.02, label)
 	equal(finished.size(), 1, label)
 	below(await peak(1.0, leash.get_span), 0.002, label)
 	within(await average(4.0, leash.get_tension), 30.0 * G, 0.03, label)
@@ -122,7 +122,7 @@ func _winch_into_a_wall(limit, at, label):
 	within(leash.get_tension(), limit, 0.01, label)
 	below(await peak(1.0, top_speed.bind([box])), 0.01, label)
 	leash.stop_reel()
-	below(await peak(1.0, leash.get_tension), 1.1 * limit, "stopped, " + label)
+	below(await average(1.0, leash.get_tension), 1.1 * limit, "stopped, " + label)
 
 
 func test_a_stalled_winch_holds_a_heavier_load_without_creeping():

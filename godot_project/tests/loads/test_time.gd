@@ -175,39 +175,34 @@ func test_moving_the_whole_level_is_no_event():
 		levels[0].position += Vector3(-600, 0, 800)
 		await frames(1)
 		var parted := func():
-			var gaps := []
-			for index in levels[0].get_child_count():
-				var pair: Array = levels.map(func(level): return level.get_child(index))
-				var places := pair.map(
-					func(node):
-						var leash := node as Leash
-						return to_local_of(node, leash.sample_transform(0.5).origin) if leash else node.position
-				)
-				gaps.append(places[0].distance_to(places[1]))
-			return gaps.max()
+			var pairs := range(levels[0].get_child_count())
+			return pairs.map(func(i): return _place(levels[0], i).distance_to(_place(levels[1], i))).max()
 		below(await peak(0.5, parted), 0.03)
 		equal(events.filter(func(seen): return not seen.is_empty()), [])
 		await clear()
 
 
-func to_local_of(node: Node, point: Vector3) -> Vector3:
-	return node.get_parent().to_local(point)
+## Where a level's child is in it; for a leash, the middle of its drawing.
+func _place(level: Node3D, index: int) -> Vector3:
+	var node := level.get_child(index)
+	return level.to_local(node.sample_transform(0.5).origin) if node is Leash else node.position
 
 
 ## A load over a beam, a swinging character, a loaded pallet, and a simulated rope that swings.
 func _level(at: Vector3) -> Node3D:
 	var before := get_child_count()
-	block(Vector3(0, -0.25, 0), Vector3(0.5, 0.5, 4))
-	var box := part(30.0, Vector3(3, 0.5, 0), Vector3.ONE * 0.4, 3.0)
-	cable(anchor(Vector3(-3, 0, 0)), box, 6.05, {obstruction = Leash.OBSTRUCTION_WRAP})
-	rope(anchor(Vector3.BACK * 6.0), _template(DRAWN_BACK + Vector3.BACK * 6.0), 3.0)
-	solid(50.0, pallet(5.0, Vector3.BACK * 12.0).deck.position + Vector3.UP * 0.25).can_sleep = false
+	block(at + Vector3(0, -0.25, 0), Vector3(0.5, 0.5, 4))
+	var box := part(30.0, at + Vector3(3, 0.5, 0), Vector3.ONE * 0.4, 3.0)
+	cable(anchor(at + Vector3(-3, 0, 0)), box, 6.05, {obstruction = Leash.OBSTRUCTION_WRAP})
+	rope(anchor(at + Vector3.BACK * 6.0), _template(at + DRAWN_BACK + Vector3.BACK * 6.0), 3.0)
+	pallet(5.0, at + Vector3.BACK * 12.0)
+	solid(50.0, at + Vector3(0, 0.25, 12)).can_sleep = false
 	var style := LeashStyle.new()
 	style.shape = LeashStyle.SHAPE_SIMULATED
-	var bob := ball(DRAWN_BACK + Vector3.BACK * 18.0)
-	cable(anchor(Vector3.BACK * 18.0), bob, 3.0)
-	rope(anchor(Vector3(0, -1, 19)), bob, 6.0, {style = style})
+	var bob := ball(at + DRAWN_BACK + Vector3.BACK * 18.0)
+	cable(anchor(at + Vector3.BACK * 18.0), bob, 3.0)
+	rope(anchor(at + Vector3(0, -1, 19)), bob, 6.0, {style = style})
 	var parts := get_children().slice(before)
 	var level: Node3D = place(Node3D.new(), at)
-	parts.map(func(node): node.reparent(level, false))
+	parts.map(func(node): node.reparent(level))
 	return level

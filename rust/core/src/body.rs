@@ -128,8 +128,14 @@ pub struct Memory {
     pub(crate) unseen: [[DVec3; 2]; 2],
     /// Length of last tick, in seconds.
     pub(crate) dt: f64,
-    /// The greatest force (N) with which anything pressed on it.
+    /// The sum of the forces (N) that pressed on it.
     pub(crate) pressure: f64,
+}
+
+impl Memory {
+    pub fn is_blank(&self) -> bool {
+        self.position.is_none()
+    }
 }
 
 /// What the caller does to the body after the tick.

@@ -11,4 +11,5 @@ pub mod rope;
 pub mod solid;
 pub mod solver;
 pub mod tick;
+pub mod touch;
 pub mod wrap;

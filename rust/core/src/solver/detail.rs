@@ -4,7 +4,6 @@ use glam::DVec3;
 
 use super::Group;
 use super::plan::{Stage, StationMotion};
-use super::tolerances::REST_TIME;
 
 /// Contacts are reported a tick late, so they are asked for this long (ticks) and this far (m)
 /// before a rope tightens.
@@ -12,14 +11,16 @@ const CONTACT_LEAD_TICKS: f64 = 4.0;
 const CONTACT_LEAD: f64 = 0.05;
 /// Below this `(k dt² + c dt)/m`, a rope's force hardly depends on where its bodies are going.
 const SOFT: f64 = 0.25;
+/// m/s. The engine may put a slower body's cargo to sleep, which takes its weight off.
+const SLOW: f64 = 0.15;
 
 impl Group<'_> {
     pub(super) fn ask_for_detail(&mut self) {
         let mut wants_contacts = false;
         for &rope in self.ropes.iter().filter(|&&rope| self.work.plans[rope].pulls_by_force()) {
             let (is_near, is_stiff) = (self.is_near_taut(rope), self.is_stiff(rope));
-            // Whatever rests on a body must go to sleep with it.
-            let is_drowsy = self.data.ropes[rope].state.history.still_time > 0.5 * REST_TIME;
+            let mut driven = self.stations(rope).iter().filter_map(StationMotion::driven);
+            let is_drowsy = self.work.plans[rope].is_loaded() && driven.all(|body| self.data.bodies[body].velocity.length() < SLOW);
             wants_contacts |= is_near && (is_stiff || is_drowsy);
             for station in &self.work.stations[self.data.ropes[rope].stations.clone()] {
                 if let Some(body) = station.driven().filter(|_| is_near) {

@@ -136,7 +136,9 @@ pub(super) fn achieved_reel(settings: &Settings, plan: &Plan) -> f64 {
         Some(held) if plan.pulls[1] >= plan.reel_limit * (1.0 - 1e-6) => {
             // What it seemed to win as the engine let a load sink into a wall, it never had.
             let lost = plan.path_after - length;
-            if plan.stage == Stage::Forces && (TOUCHING..GIVEN_BACK).contains(&lost) { lost } else { reached(held) }
+            // A load that the rope itself holds must not creep down on rounding.
+            let least = if plan.pulls[0] > 0.0 { TOUCHING } else { 0.0 };
+            if plan.stage == Stage::Forces && (least..GIVEN_BACK).contains(&lost) { lost } else { reached(held) }
         }
         // It waits for a character that is held up, or that climbs.
         _ if matches!(plan.stage, Stage::Stiff | Stage::Idle)

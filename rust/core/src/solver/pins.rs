@@ -1,7 +1,8 @@
 //! A rope so short that its direction means nothing from one tick to the next is a *pin*.
 //!
-//! Its ends are held by three rows, as by a spring of no length whose stiffness `T/L` lets them part by
-//! the rope's length `L` under the tension `T`. Each pass takes `T` from the one before.
+//! It pulls along the direction that it ends the tick in, which is that of its force. One row holds its
+//! length `L` that way, and two across it are springs of `T/L`. Each pass takes the direction and the tension
+//! `T` from the one before. With next to no length, all three rows are rigid both ways.
 
 use glam::DVec3;
 
@@ -13,9 +14,11 @@ use super::Group;
 /// m. A rope that is to be shorter than the first is a pin, and so is a rod shorter than the second.
 const PIN_LENGTH: f64 = 0.02;
 const PIN_ROD: f64 = 1e-3;
-/// A pin has settled when it misses its length by less than this share of it, plus this (m).
-const SETTLED_SHARE: f64 = 0.01;
-const SETTLED_GAP: f64 = 1e-5;
+/// m. A shorter pin is closed.
+const CLOSED: f64 = 5e-4;
+/// A pin has settled when it turns by less than this (rad) in a pass, and its tension by less than this share.
+const SETTLED_TURN: f64 = 0.02;
+const SETTLED_TENSION: f64 = 0.1;
 
 impl Group<'_> {
     /// Call when the rope's winch has been planned.
@@ -37,48 +40,58 @@ impl Group<'_> {
         if !is_stiff || length.max(if settings.inextensible { 0.0 } else { plan.path_before }) >= PIN_LENGTH {
             return;
         }
-        let tension = if plan.is_loaded() || !self.is_engaged(rope) { plan.pull().abs() } else { f64::INFINITY };
+        let (tension, stations) = (plan.pull().abs(), self.stations(rope));
+        let along = (stations[1].from - stations[0].from).normalize_or(DVec3::NEG_Y);
         let plan = &mut self.work.plans[rope];
         if plan.held_length.take().is_some() && plan.pull() >= plan.reel_limit {
             plan.reel = 0.0;
         }
-        plan.pin = Some(Pin { length: (length + plan.reel).max(0.0), curve: DVec3::ZERO, tension, compliance });
+        plan.pin = Some(Pin { length: (length + plan.reel).max(0.0), curve: DVec3::ZERO, along, tension, compliance });
     }
 
     pub(super) fn push_pin_rows(&mut self, rope: usize, pin: Pin, separation: f64) {
         let (first, dt) = (self.data.ropes[rope].stations.start, self.dt);
         let (ends, gap) = ([0, 1].map(|end| self.work.stations[first + end]), self.linear_gap(first, true) + pin.curve);
-        let most = if pin.tension > 0.0 { law::greatest_pull(self.load(separation, 0.0)) * dt } else { 0.0 };
-        let compliance = pin.compliance + if pin.tension > 0.0 { pin.length / (pin.tension * dt * dt) } else { 0.0 };
+        let most = law::greatest_pull(self.load(separation, 0.0)) * dt;
+        let rigid = Row { compliance: pin.compliance, lower: -most, upper: most, ..Row::default() };
+        let [along, across] = if pin.length < CLOSED {
+            [rigid.clone(), rigid]
+        } else {
+            let give = pin.length / (pin.tension * dt * dt).max(1e-12);
+            let most = if pin.tension > 0.0 { most } else { 0.0 };
+            [
+                Row { excess: -pin.length / dt, lower: 0.0, free: true, ..rigid.clone() },
+                Row { compliance: pin.compliance + give, lower: -most, upper: most, ..rigid },
+            ]
+        };
         self.work.plans[rope].rows = (self.work.system.rows.len(), 3);
-        for axis in DVec3::AXES {
+        for (axis, row) in axes(pin).into_iter().zip([along, across.clone(), across]) {
             let parts = ends.into_iter().zip([-axis, axis]);
             let terms = self.push_terms(parts.filter_map(|(end, axis)| Some((end.driven()?, Twist::at(end.lever, axis)))));
-            self.work.system.rows.push(Row { terms, excess: gap.dot(axis) / dt, compliance, lower: -most, upper: most, ..Row::default() });
+            self.work.system.rows.push(Row { terms, excess: row.excess + gap.dot(axis) / dt, ..row });
         }
     }
 
     /// Returns the pin's pull (N), how far (m) its curvature has moved, and whether it is yet to settle.
-    pub(super) fn read_pin(&mut self, rope: usize, mut pin: Pin, follows_curve: bool) -> (f64, f64, bool) {
+    pub(super) fn read_pin(&mut self, rope: usize, pin: Pin, follows_curve: bool) -> (f64, f64, bool) {
         let (first, dt) = (self.data.ropes[rope].stations.start, self.dt);
-        let rows = &self.work.system.rows[self.work.plans[rope].rows.0..][..3];
-        let pull = DVec3::from_array([0, 1, 2].map(|axis| rows[axis].impulse)).length() / dt;
-        let mobility: f64 = rows.iter().map(|row| self.work.system.mobility(row.terms.clone())).sum();
-        let linear = self.linear_gap(first, false);
-        let gap = ((linear + pin.curve).length() - pin.compliance * pull * dt * dt).max(0.0);
-        // Both guesses fall short of the true change, so the bolder is taken.
-        let guesses = [pull * gap / pin.length.max(1e-12), pull + (gap - pin.length) / (mobility * dt * dt).max(1e-30)];
-        let is_settled = (gap - pin.length).abs() < SETTLED_SHARE * pin.length + SETTLED_GAP || pull == 0.0 && gap < pin.length;
-        pin.tension = match gap > pin.length {
-            _ if pin.length < SETTLED_GAP => f64::INFINITY,
-            true => guesses[0].max(guesses[1]),
-            false if pin.tension.is_infinite() => guesses[1].max(0.0),
-            false => guesses[0].min(guesses[1]).max(0.0),
-        };
+        let rows = &self.work.system.rows[self.work.plans[rope].rows.0..];
+        let force = axes(pin).into_iter().zip(rows).map(|(axis, row)| axis * row.impulse).sum::<DVec3>() / dt;
         let [from, to] = [0, 1].map(|end| self.work.stations[first + end].end(&self.work.motions, dt));
-        let curve = if follows_curve { to - from - linear } else { DVec3::ZERO };
-        let moved = std::mem::replace(&mut pin.curve, curve).distance(curve);
-        self.work.plans[rope].pin = Some(pin);
-        (pull, moved, !is_settled)
+        let curve = if follows_curve { to - from - self.linear_gap(first, false) } else { DVec3::ZERO };
+        let (is_closed, tension) = (pin.length < CLOSED, force.length());
+        let along = if rows[0].impulse > 0.0 && pin.tension > 0.0 { force } else { to - from };
+        let along = along.normalize_or(pin.along);
+        let is_settled = is_closed
+            || rows[0].impulse == 0.0 && from.distance(to) < pin.length && tension == 0.0
+            || along.distance(pin.along) < SETTLED_TURN && (tension - pin.tension).abs() <= SETTLED_TENSION * tension;
+        let tension_next = if rows[0].impulse > 0.0 || from.distance(to) > pin.length { tension } else { 0.0 };
+        self.work.plans[rope].pin = Some(Pin { curve, along, tension: tension_next, ..pin });
+        (tension, curve.distance(pin.curve), !is_settled)
     }
+}
+
+fn axes(pin: Pin) -> [DVec3; 3] {
+    let (first, second) = pin.along.any_orthonormal_pair();
+    [pin.along, first, second]
 }

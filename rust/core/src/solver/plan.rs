@@ -105,7 +105,8 @@ pub(super) struct Pin {
     /// m: how far apart its ends may be after the tick, and what their turning adds to the rows.
     pub length: f64,
     pub curve: DVec3,
-    /// `T`, in N.
+    /// The direction from its first end to its second, and `T` in N.
+    pub along: DVec3,
     pub tension: f64,
     /// 1/kg: the `γ` of its stretch.
     pub compliance: f64,

@@ -104,6 +104,6 @@ fn estimate_unseen(body: &mut SolverBody) {
 }
 
 /// On each axis, the smaller of the two if they point the same way, else nothing.
-fn agreed([a, b]: [DVec3; 2]) -> DVec3 {
+pub(super) fn agreed([a, b]: [DVec3; 2]) -> DVec3 {
     a.min(b).max(DVec3::ZERO) + a.max(b).min(DVec3::ZERO)
 }

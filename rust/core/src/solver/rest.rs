@@ -4,7 +4,8 @@ use glam::DVec3;
 
 use super::Group;
 use super::data::TickEvents;
-use super::tolerances::{REST_CREEP, REST_SPEED, REST_SPIN, REST_TIME};
+use super::predict::agreed;
+use super::tolerances::{REST_CREEP, REST_PUSH, REST_SPEED, REST_SPIN, REST_TIME, TOUCHING};
 use crate::body::{Kind, SolverBody, rounding_at};
 
 impl Group<'_> {
@@ -20,7 +21,9 @@ impl Group<'_> {
             *time = if still { *time + self.dt } else { 0.0 };
             rested &= *time >= REST_TIME;
         }
-        if rested {
+        // A script that pushes a body would wake it at once.
+        let is_pushed = |&body: &usize| agreed(self.data.bodies[body].memory.unseen[0]).length() > REST_PUSH;
+        if rested && !self.bodies.iter().any(is_pushed) {
             self.ropes.iter().for_each(|&rope| self.data.ropes[rope].events.rested = Some(number));
             self.bodies.iter().for_each(|&body| self.data.bodies[body].outcome.rested = Some(number));
         }
@@ -29,11 +32,13 @@ impl Group<'_> {
     fn rope_is_still(&self, index: usize) -> bool {
         let (rope, plan) = (&self.data.ropes[index], &self.work.plans[index]);
         let rounding = rounding_at(self.stations(index)[0].from);
+        let settings = &rope.state.settings;
+        let has_found_its_stretch = (plan.path_after - plan.path_before).abs() < REST_CREEP * self.dt + rounding
+            || settings.inextensible && (plan.path_before - settings.max_length).abs() < TOUCHING;
         rope.state.winch.is_none()
             && rope.state.history.shortened == 0.0
             && rope.events == TickEvents::default()
-            && (!plan.is_loaded()
-                || (plan.path_after - plan.path_before).abs() < REST_CREEP * self.dt + rounding)
+            && (!plan.is_loaded() || has_found_its_stretch)
             && self.stations(index).iter().all(|station| station.travel == DVec3::ZERO)
     }
 }

@@ -39,6 +39,8 @@ pub const SMALLEST_PIVOT: f64 = 1e-13;
 pub const REST_TIME: f64 = 1.0;
 pub const REST_SPEED: f64 = 0.02;
 pub const REST_SPIN: f64 = 0.05;
+/// m/s². So must the forces that the engine does not report be.
+pub const REST_PUSH: f64 = 0.5;
 /// m/s. A body still creeping along a rope faster than this has not found its stretch yet.
 pub const REST_CREEP: f64 = 1e-3;
 

@@ -196,6 +196,9 @@ impl Host for EngineHost {
         if afresh {
             dynamic.expire();
         }
+        if to.memory.is_blank() {
+            dynamic.forget_motion();
+        }
         dynamic.read(movable, from_pose(pose).basis, to, contacts, dt);
     }
 

@@ -235,10 +235,9 @@ impl Batch {
             body.group = self.sleepers[number];
         }
         (body.last.memory, body.last.shift) = (solved.memory, outcome.shift);
-        let pulled = outcome.force != DVec3::ZERO || outcome.torque != DVec3::ZERO;
         let action = match solved.kind {
             Kind::Dynamic if outcome.is_held && body.group.is_some() => Action::Sleep,
-            Kind::Dynamic if !pulled => Action::Coast,
+            Kind::Dynamic if !outcome.is_held => Action::Coast,
             Kind::Dynamic => Action::Pull,
             _ if outcome.shift == DVec3::ZERO && outcome.velocity_change == DVec3::ZERO && !outcome.lands => {
                 return;
@@ -250,7 +249,7 @@ impl Batch {
             world.wake_body(id);
         }
         if action != Action::Move {
-            world.bodies[id].last.was_pulled = pulled || action == Action::Sleep;
+            world.bodies[id].last.was_pulled = outcome.is_held;
         }
     }
 

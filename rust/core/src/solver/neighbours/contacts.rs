@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use super::{Link, Pair, Pairs};
 use crate::body::{Contact, Kind, SolverBody, TELEPORT};
@@ -14,9 +14,13 @@ use crate::solver::{Group, law};
 
 /// Points whose normals have a greater cosine are of one patch.
 const SAME_FACE: f64 = 0.98;
-/// m/s. A contact's impulse up to this, on its lighter body, is left to the engine. That keeps the two
-/// pressed together, so that the engine goes on reporting them.
-const ENGINE_SPEED: f64 = 0.3;
+/// m/s². Contacts that press on a body with up to this, times its mass, are left to the engine. That keeps
+/// them pressed together, so that the engine goes on reporting them.
+const ENGINE_PRESSURE: f64 = 18.0;
+/// m. A point that is farther from touching has no part in the friction.
+const TOUCHING_GAP: f64 = 0.002;
+/// With more than this share of the friction across the slip, the slip has another direction.
+const VEERING: f64 = 0.1;
 /// m/s. A slower slip has no direction.
 const LEAST_SLIP: f64 = 1e-3;
 
@@ -30,6 +34,7 @@ pub(super) struct Patch {
     weight: f64,
     /// The friction rows' impulses in the last pass.
     friction: [f64; 3],
+    is_solved: bool,
     /// Which of the first points bore no load in it.
     lifted: u64,
 }
@@ -56,7 +61,7 @@ impl Pairs {
                 let most = |body: usize| data.bodies[body].memory.pressure;
                 let known = most(index).min(most(other.unwrap_or(index)));
                 let pressure = if known > 0.0 { known } else { weight };
-                let patch = Patch { points: start..end, normal: first.normal, pressure, weight, friction: [0.0; 3], lifted: 0 };
+                let patch = Patch { points: start..end, normal: first.normal, pressure, weight, friction: [0.0; 3], is_solved: false, lifted: 0 };
                 self.all.push(Pair { bodies: (index, other), link: Link::Patch(patch), rows: 0..0 });
                 start = end;
             }
@@ -84,7 +89,7 @@ impl Patch {
         self.pressure
     }
 
-    /// Returns whether the friction would be another for the new pressure.
+    /// Returns whether the friction would be another for the new pressure and slip.
     pub fn read(&mut self, rows: &[Row], dt: f64) -> bool {
         let (points, friction) = rows.split_at(self.points.len());
         let pressure = points.iter().map(|row| row.impulse).sum::<f64>() / dt;
@@ -92,25 +97,34 @@ impl Patch {
         self.lifted = points.iter().take(64).rev().fold(0, |lifted, row| lifted << 1 | u64::from(row.impulse == 0.0));
         self.friction.iter_mut().zip(friction).for_each(|(kept, row)| *kept = row.impulse);
         let sticks = |row: &Row| row.impulse.abs() * before < row.upper * pressure.min(before);
-        (pressure - before).abs() > SETTLED_FORCE * self.weight.max(pressure) && !friction.iter().all(sticks)
+        let veers = !std::mem::replace(&mut self.is_solved, true) && friction[1].impulse.abs() > VEERING * friction[1].upper;
+        (veers || (pressure - before).abs() > SETTLED_FORCE * self.weight.max(pressure)) && !friction.iter().all(sticks)
     }
+}
 
-    /// `masses` are in kg.
-    pub fn applied_share(&self, masses: [f64; 2], dt: f64) -> f64 {
-        (1.0 - ENGINE_SPEED * masses[0].min(masses[1]) / (self.pressure * dt)).max(0.0)
-    }
+/// The share of the contacts on a body that is not left to the engine.
+pub(super) fn applied_share(body: &SolverBody) -> f64 {
+    (1.0 - ENGINE_PRESSURE * body.mass / body.memory.pressure).max(0.0)
 }
 
 impl Group<'_> {
     pub(super) fn push_patch(&mut self, (body, other): (usize, Option<usize>), patch: &Patch) {
-        let count = patch.points.len() as f64;
         let contact = |group: &Self, point: usize| group.data.contacts[group.work.pairs.points[point]];
         let first = contact(self, patch.points.start);
-        let middle = |part: fn(&Contact) -> DVec3| {
-            patch.points.clone().map(|point| part(&contact(self, point))).sum::<DVec3>() / count
-        };
+        let all = patch.points.clone().map(|point| contact(self, point));
+        let deepest = all.clone().map(|contact| contact.gap).fold(f64::INFINITY, f64::min);
+        let touching = all.filter(|contact| contact.gap <= deepest.max(0.0) + TOUCHING_GAP);
+        let count = touching.clone().count() as f64;
+        let middle = |part: fn(Contact) -> DVec3| touching.clone().map(part).sum::<DVec3>() / count;
         let (centre, belt) = (middle(|contact| contact.lever), middle(|contact| contact.other_velocity));
-        let radius = patch.points.clone().map(|point| contact(self, point).lever.distance(centre)).sum::<f64>() / count;
+        let radius = touching.clone().map(|contact| contact.lever.distance(centre)).sum::<f64>() / count;
+        // How fast (rad/s) a fixed floor turns under it, by least squares.
+        let turning = touching.map(|contact| {
+            let arm = (contact.lever - centre).reject_from_normalized(patch.normal);
+            DVec2::new(arm.cross(contact.other_velocity - belt).dot(patch.normal), arm.length_squared())
+        });
+        let turning = turning.sum::<DVec2>();
+        let belt_spin = turning.x / turning.y.max(1e-12);
         // Each lever is from its body's centre before the last step, as the report is, so a ball rolls true.
         let before = |body: usize| self.data.bodies[body].position - self.data.bodies[body].velocity * self.dt;
         let apart = other.map_or(DVec3::ZERO, |other| before(body) - before(other));
@@ -118,7 +132,7 @@ impl Group<'_> {
         let push = |group: &mut Self, [own, others]: [Twist; 2], fixed_speed: f64, row: Row| {
             let (terms, speed) = group.push_pair_terms([Some((body, own)), other.map(|other| (other, others))]);
             let excess = row.excess + speed + if other.is_none() { fixed_speed } else { 0.0 };
-            group.work.system.rows.push(Row { terms, excess, compliance, ..row });
+            group.work.system.rows.push(Row { terms, excess, compliance: compliance + row.compliance, ..row });
         };
         let at = |lever: DVec3, axis: DVec3| [Twist::at(lever, -axis), Twist::at(lever + apart, axis)];
 
@@ -129,27 +143,30 @@ impl Group<'_> {
             push(self, at(lever, normal), normal.dot(other_velocity), row);
         }
         let speed_at = |body: usize, lever: DVec3| {
-            let start = self.work.motions[body].start;
-            start.linear + start.angular.cross(lever)
+            let motion = &self.work.motions[body];
+            let velocity = if patch.is_solved { motion.next } else { motion.start };
+            velocity.linear + velocity.angular.cross(lever)
         };
         let slip = speed_at(body, centre) - other.map_or(belt, |other| speed_at(other, centre + apart));
         let slip = slip.reject_from_normalized(patch.normal);
         let along = if slip.length() > LEAST_SLIP { slip.normalize() } else { patch.normal.any_orthonormal_vector() };
         let grip = first.friction * patch.pressure * self.dt;
-        let held = |most: f64, impulse: f64| Row { lower: -most, upper: most, impulse, ..Row::default() };
-        for (axis, impulse) in [along, patch.normal.cross(along)].into_iter().zip(patch.friction) {
-            push(self, at(centre, axis), axis.dot(belt), held(grip, impulse));
+        // Friction only opposes the slip, so the faster that is, the less it resists a turn: λ = grip · v/slip.
+        let yielding = slip.length() / grip.max(1e-12);
+        let held = |row: usize| Row {
+            lower: -grip,
+            upper: grip,
+            impulse: patch.friction[row],
+            compliance: if row == 0 { 0.0 } else { yielding },
+            ..Row::default()
+        };
+        for (row, axis) in [along, patch.normal.cross(along)].into_iter().enumerate() {
+            push(self, at(centre, axis), axis.dot(belt), held(row));
         }
         if radius > 0.0 {
-            let turning = |point: usize| {
-                let contact = contact(self, point);
-                let arm = (contact.lever - centre).reject_from_normalized(patch.normal);
-                (arm.cross(contact.other_velocity - belt).dot(patch.normal), arm.length_squared())
-            };
-            let (moment, spread) = patch.points.clone().map(turning).fold((0.0, 1e-12), |sum, one| (sum.0 + one.0, sum.1 + one.1));
             // Scaled by the radius, so that it is a friction like the other two.
             let about = |sign: f64| Twist { linear: DVec3::ZERO, angular: patch.normal * sign * radius };
-            push(self, [about(-1.0), about(1.0)], radius * moment / spread, held(grip, patch.friction[2]));
+            push(self, [about(-1.0), about(1.0)], radius * belt_spin, held(2));
         }
     }
 }

@@ -26,6 +26,12 @@ pub(super) struct Pair {
     rows: Range<usize>,
 }
 
+impl Pair {
+    fn each_body(&self) -> impl Iterator<Item = usize> + use<> {
+        [self.bodies.0].into_iter().chain(self.bodies.1)
+    }
+}
+
 #[derive(Clone, Debug)]
 enum Link {
     Joint(JointRows),
@@ -112,19 +118,18 @@ impl Group<'_> {
     /// Leaves in the pairs' rows what is to be applied: nothing, while no rope pulls.
     pub(super) fn leave_share_to_engine(&mut self) {
         let is_pulled = self.is_pulled();
-        for &(_, index) in &self.work.pairs.present {
-            let Pair { bodies: (body, other), link, rows } = &self.work.pairs.all[index];
-            let rows = &mut self.work.system.rows[rows.clone()];
-            let share = match link {
+        let pairs = || self.work.pairs.present.iter().map(|&(_, index)| &self.work.pairs.all[index]);
+        pairs().flat_map(Pair::each_body).for_each(|body| self.data.bodies[body].memory.pressure = 0.0);
+        for pair in pairs() {
+            if let Link::Patch(patch) = &pair.link {
+                pair.each_body().for_each(|body| self.data.bodies[body].memory.pressure += patch.pressure());
+            }
+        }
+        for pair in pairs() {
+            let rows = &mut self.work.system.rows[pair.rows.clone()];
+            let share = match &pair.link {
                 Link::Joint(joint) => joint.drop_drives(&self.data.joints, rows),
-                Link::Patch(patch) => {
-                    let bodies = [*body, other.unwrap_or(*body)];
-                    for body in bodies {
-                        let pressure = &mut self.data.bodies[body].memory.pressure;
-                        *pressure = pressure.max(patch.pressure());
-                    }
-                    patch.applied_share(bodies.map(|body| self.data.bodies[body].mass), self.dt)
-                }
+                Link::Patch(_) => pair.each_body().map(|body| contacts::applied_share(&self.data.bodies[body])).fold(0.0, f64::max),
             };
             rows.iter_mut().for_each(|row| row.impulse *= if is_pulled { share } else { 0.0 });
         }
@@ -140,10 +145,9 @@ impl Group<'_> {
     /// Calls `visit` with each cargo of the group, and the normal of each thing that it touches.
     pub(super) fn for_cargo_normals(&mut self, visit: impl Fn(&mut SolverBody, DVec3)) {
         for &(_, index) in &self.work.pairs.present {
-            let Pair { bodies: (body, other), link: Link::Patch(patch), .. } = &self.work.pairs.all[index] else {
-                continue;
-            };
-            for body in [Some(*body), *other].into_iter().flatten() {
+            let pair = &self.work.pairs.all[index];
+            let Link::Patch(patch) = &pair.link else { continue };
+            for body in pair.each_body() {
                 if self.data.bodies[body].is_cargo {
                     visit(&mut self.data.bodies[body], patch.normal);
                 }

@@ -4,15 +4,16 @@ use glam::DVec3;
 use godot::classes::physics_server_3d::BodyParameter;
 use godot::classes::{PhysicsBody3D, PhysicsDirectBodyState3D, PhysicsServer3D};
 use godot::prelude::*;
-use leash_core::body::{Contact, Kind, SolverBody};
+use leash_core::body::{Contact, Kind, SolverBody, TELEPORT};
+use leash_core::touch::Touches;
 use leash_world::NodeId;
 
 use super::movable::Movable;
 use crate::engine::convert::to_core;
 use crate::engine::node_ref::alive;
 
-/// Points: enough for a box in a corner and then some, and for 48 boxes on a deck.
-const USUAL_POINTS: i32 = 24;
+/// Points: enough for 16 boxes on a deck, and for 48.
+const USUAL_POINTS: i32 = 64;
 const MOST_POINTS: i32 = 192;
 /// Contacts stay reported for this many ticks after they were last wanted.
 const LINGER: u32 = 30;
@@ -25,9 +26,8 @@ pub struct ContactReports {
     borrowed: Option<(i32, i32)>,
     /// The body's centre of mass and the tick's length (s) at the last reading.
     last: Option<(DVec3, f64)>,
-    /// The last reading. The engine may report nothing of a body that has just woken.
-    contacts: Vec<Contact>,
-    has_slept: bool,
+    touches: Touches,
+    reported: Vec<Contact>,
 }
 
 /// What a body touches.
@@ -40,53 +40,50 @@ struct Other {
 
 impl ContactReports {
     pub fn has_any(&self, state: &PhysicsDirectBodyState3D) -> bool {
-        self.wanted_for > 0 && (state.get_contact_count() > 0 || self.has_slept && !self.contacts.is_empty())
-    }
-
-    pub fn note_sleep(&mut self) {
-        self.has_slept = true;
+        self.wanted_for > 0 && (state.get_contact_count() > 0 || !self.touches.is_empty())
     }
 
     /// `friction` is the body's own, and `dt` the length of the present tick.
-    pub fn read(&mut self, rid: Rid, state: &PhysicsDirectBodyState3D, body: &SolverBody, friction: f64, dt: f64) -> &[Contact] {
+    pub fn read(&mut self, rid: Rid, state: &PhysicsDirectBodyState3D, body: &SolverBody, friction: f64, dt: f64) -> impl Iterator<Item = Contact> {
         let last = self.last.replace((body.position, dt));
         let count = if self.wanted_for > 0 { state.get_contact_count() } else { 0 };
-        if std::mem::take(&mut self.has_slept) && count == 0 {
-            self.contacts.retain(|contact| alive::<Node>(NodeId(contact.other_id)).is_some_and(|node| node.is_inside_tree()));
-            return &self.contacts;
-        }
-        // The report is from before the last step, so it is advanced by that step's motion.
+        // The report is from before the last step.
         let (before, dt) = last.unwrap_or((body.position - body.velocity * dt, dt));
         let mut known: Option<(u64, Option<Other>)> = None;
-        self.contacts.clear();
-        for index in 0..count {
-            let id = state.get_contact_collider_id(index);
+        let mut other_of = |id: u64| {
             known.take_if(|(known, _)| *known != id);
-            let Some(other) = known.get_or_insert_with(|| (id, Other::of(NodeId(id)))).1 else { continue };
+            known.get_or_insert_with(|| (id, Other::of(NodeId(id)))).1
+        };
+        self.reported.clear();
+        for index in 0..count {
+            let other_id = state.get_contact_collider_id(index);
+            let Some(other) = other_of(other_id) else { continue };
             let position = to_core(state.get_contact_local_position(index));
             let normal = to_core(state.get_contact_local_normal(index)).normalize_or(DVec3::Y);
             let lever = position - before;
-            let other_velocity = match other.loose {
-                Some((_, [centre, velocity, spin])) => velocity + spin.cross(body.position + lever - centre),
-                None => to_core(state.get_contact_collider_velocity_at_position(index)),
-            };
-            let parting = (body.velocity + body.rigid.spin.cross(lever) - other_velocity).dot(normal);
-            self.contacts.push(Contact {
+            let own_velocity = || to_core(state.get_contact_collider_velocity_at_position(index));
+            self.reported.push(Contact {
                 lever,
                 normal,
-                gap: (position - to_core(state.get_contact_collider_position(index))).dot(normal) + parting * dt,
+                gap: (position - to_core(state.get_contact_collider_position(index))).dot(normal),
                 // A rough material's friction is stored negated, so that it wins the minimum.
                 friction: other.friction.min(friction).abs(),
-                other_velocity,
-                other_id: id,
+                other_velocity: other.velocity_at(body.position + lever).unwrap_or_else(own_velocity),
+                other_id,
                 other: None,
                 other_inverse_mass: other.loose.map_or(0.0, |(inverse_mass, _)| inverse_mass),
             });
         }
+        if self.wanted_for == 0 || body.position.distance(before + body.velocity * dt) > TELEPORT {
+            self.touches.clear();
+        }
+        self.touches.advance(body, dt, &self.reported, |kept| {
+            Some(other_of(kept.other_id)?.velocity_at(body.position + kept.lever).unwrap_or(kept.other_velocity))
+        });
         if count >= USUAL_POINTS {
             self.borrow(rid, MOST_POINTS);
         }
-        &self.contacts
+        self.touches.contacts()
     }
 
     /// The body has not been read in every tick.
@@ -127,6 +124,11 @@ impl ContactReports {
 }
 
 impl Other {
+    /// None for one that forces do not move.
+    fn velocity_at(&self, point: DVec3) -> Option<DVec3> {
+        self.loose.map(|(_, [centre, velocity, spin])| velocity + spin.cross(point - centre))
+    }
+
     /// None if it has gone since the report. A collider's RID is only known to be alive through its node.
     fn of(id: NodeId) -> Option<Self> {
         let plain = Self { friction: 1.0, loose: None };

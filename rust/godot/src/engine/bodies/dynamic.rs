@@ -73,6 +73,10 @@ impl Dynamic {
 
     pub fn expire(&mut self) {
         self.settings_expire_in = 0;
+    }
+
+    /// It was not read in last tick.
+    pub fn forget_motion(&mut self) {
         self.reports.forget_motion();
     }
 
@@ -197,7 +201,6 @@ impl Dynamic {
     }
 
     pub fn sleep(&mut self, movable: &Movable) {
-        self.reports.note_sleep();
         match movable.clone() {
             Movable::Rigid(mut rigid) => rigid.set_sleeping(true),
             _ => self.state.set_sleep_state(true),

@@ -1,6 +1,8 @@
 //! What each class of joint holds. Godot measures a turn as the first body's against the second's, and a
 //! slide as the second's against the first's.
 
+use std::f32::consts::{FRAC_PI_2, PI};
+
 use glam::{DMat3, DVec3};
 use godot::classes::generic6_dof_joint_3d::{Flag as AxisFlag, Param as AxisParam};
 use godot::classes::hinge_joint_3d::{Flag as HingeFlag, Param as HingeParam};
@@ -69,11 +71,18 @@ pub fn of_bone(bone: &PhysicalBone3D) -> Option<[Freedom; 6]> {
 fn of_hinge(hinge: &HingeJoint3D, posture: &Posture) -> [Freedom; 6] {
     let mut freedoms = HINGE;
     if hinge.get_flag(HingeFlag::USE_LIMIT) {
-        freedoms[5] = posture.turns(2, [HingeParam::LIMIT_LOWER, HingeParam::LIMIT_UPPER].map(|limit| hinge.get_param(limit)));
+        let limits = [HingeParam::LIMIT_LOWER, HingeParam::LIMIT_UPPER].map(|limit| hinge.get_param(limit));
+        freedoms[5] = posture.turns(2, if version::is_jolt() { limits } else { limits.map(true_angle) });
     }
     let motor = || Drive::Motor(hinge.get_param(HingeParam::MOTOR_MAX_IMPULSE).max(0.0).into());
     freedoms[5].drive = hinge.get_flag(HingeFlag::ENABLE_MOTOR).then(motor);
     freedoms
+}
+
+/// Godot Physics measures a hinge's angle as `π/2 · |y|/(|x| + |y|)` in each quadrant, which is up to 4° off.
+fn true_angle(measured: f32) -> f32 {
+    let quarters = measured.abs().min(PI) / FRAC_PI_2;
+    (1.0 - (1.0 - quarters).abs()).atan2(1.0 - quarters).copysign(measured)
 }
 
 fn of_slider(slider: &SliderJoint3D, posture: &Posture) -> [Freedom; 6] {
