@@ -9,17 +9,22 @@ use crate::body::{Contact, SolverBody};
 
 /// m. A point is kept until it has lifted or slid this far.
 const NEAR: f64 = 0.03;
+/// However fast it slides, it is kept for this many ticks.
+const SLIDING_TICKS: u32 = 2;
 /// m. A new point this near to a kept one replaces it.
 const SAME_POINT: f64 = 0.05;
-/// Seconds after which a point that has not been reported is forgotten: what it touched may have gone.
+/// Points whose normals have a greater cosine are on one face.
+pub(crate) const SAME_FACE: f64 = 0.98;
+/// Seconds after which a point is forgotten if nothing of its face is reported, since that may have gone.
 const MEMORY: f64 = 0.15;
 
 #[derive(Clone, Copy, Debug)]
 struct Point {
     contact: Contact,
-    /// How far (m) it has slid, and for how long (s), since it was reported.
+    /// How far (m) it has slid since it was reported, and the time (s) since its face was.
     slid: DVec3,
     age: f64,
+    missed_ticks: u32,
 }
 
 #[derive(Debug, Default)]
@@ -49,21 +54,21 @@ impl Touches {
         reported: &[Contact],
         mut other_velocity: impl FnMut(&Contact) -> Option<DVec3>,
     ) {
-        self.points.retain_mut(|Point { contact, age, .. }| {
-            *age += dt;
+        self.points.retain_mut(|Point { contact, age, missed_ticks, .. }| {
+            *missed_ticks += 1;
+            let is_on_face = |new: &Contact| new.other_id == contact.other_id && new.normal.dot(contact.normal) > SAME_FACE;
+            *age = if reported.iter().any(is_on_face) { 0.0 } else { *age + dt };
             contact.lever = DQuat::from_scaled_axis(body.rigid.spin * dt) * contact.lever;
             let is_same = |new: &Contact| new.other_id == contact.other_id && new.lever.distance(contact.lever) < SAME_POINT;
             let is_kept = *age < MEMORY && !reported.iter().any(is_same);
             is_kept && other_velocity(contact).map(|velocity| contact.other_velocity = velocity).is_some()
         });
-        let kept = self.points.len();
-        self.points.extend(reported.iter().map(|&contact| Point { contact, slid: DVec3::ZERO, age: 0.0 }));
-        let mut numbers = 0..;
-        self.points.retain_mut(|Point { contact, slid, .. }| {
+        self.points.extend(reported.iter().map(|&contact| Point { contact, slid: DVec3::ZERO, age: 0.0, missed_ticks: 0 }));
+        self.points.retain_mut(|Point { contact, slid, missed_ticks, .. }| {
             let travel = (body.velocity + body.rigid.spin.cross(contact.lever) - contact.other_velocity) * dt;
             contact.gap += travel.dot(contact.normal);
             *slid += travel.reject_from_normalized(contact.normal);
-            numbers.next() >= Some(kept) || contact.gap.abs() < NEAR && slid.length() < NEAR
+            *missed_ticks == 0 || contact.gap.abs() < NEAR && (slid.length() < NEAR || *missed_ticks <= SLIDING_TICKS)
         });
     }
 }

@@ -24,6 +24,10 @@ const WEIGHING_TIME: f64 = 0.5;
 const TELLING_LIFT: f64 = 0.8;
 /// m/s. Slower than this, the winch is stuck.
 const STUCK_SPEED: f64 = 1e-3;
+/// m/s. A stuck winch starts again from the first, and at most doubles its speed each tick up to the second.
+/// So a wedged load is not knocked about when it seems to come free.
+const WARY_SPEED: f64 = 0.005;
+const GOING_SPEED: f64 = 0.2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Winch {
@@ -37,6 +41,8 @@ pub struct Winch {
     pub load_weight: f64,
     /// Seconds spent stuck against the rope's strength.
     pub stuck_time: f64,
+    /// It has been stuck, and has yet to get going again.
+    pub is_wary: bool,
 }
 
 impl Winch {
@@ -64,6 +70,7 @@ impl Winch {
         let half_step = 0.5 * braking * dt;
         let stoppable = (2.0 * braking * remaining.abs() + half_step * half_step).sqrt() - half_step;
         let speed = speed.min(self.present_speed + starting * dt).min(stoppable.max(2.0 * half_step));
+        let speed = if self.is_wary { speed.min(2.0 * self.present_speed + WARY_SPEED) } else { speed };
         (speed * dt).copysign(remaining)
     }
 
@@ -84,7 +91,9 @@ impl Winch {
         }
         self.present_speed = change.abs() / dt;
         let strains = settings.reel_max_force > STARTING_SHARE * settings.strength();
-        if self.present_speed < STUCK_SPEED.min(0.5 * self.speed) {
+        let is_stuck = self.present_speed < STUCK_SPEED.min(0.5 * self.speed);
+        self.is_wary = settings.inextensible && (is_stuck || self.is_wary && self.present_speed < GOING_SPEED);
+        if is_stuck {
             self.stuck_time += if strains { dt } else { 0.0 };
         } else if tension < EASED_SHARE * settings.strength() {
             self.stuck_time = 0.0;

@@ -42,11 +42,7 @@ impl Group<'_> {
             }
         }
         self.gather_pairs();
-        // What a contact holds cannot be told from the contact's own force, and would wind up.
-        self.for_cargo_normals(|cargo, normal| {
-            let [linear, angular] = &mut cargo.memory.unseen;
-            (*linear, *angular) = (linear.map(|estimate| estimate.reject_from_normalized(normal)), Default::default());
-        });
+        self.curb_unseen_forces();
         for &index in self.bodies {
             let (body, motion) = (&self.data.bodies[index], &mut self.work.motions[index]);
             if body.kind == Kind::Dynamic {

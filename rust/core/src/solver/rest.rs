@@ -22,8 +22,9 @@ impl Group<'_> {
             rested &= *time >= REST_TIME;
         }
         // A script that pushes a body would wake it at once.
-        let is_pushed = |&body: &usize| agreed(self.data.bodies[body].memory.unseen[0]).length() > REST_PUSH;
-        if rested && !self.bodies.iter().any(is_pushed) {
+        let bodies = self.bodies.iter().map(|&body| &self.data.bodies[body]);
+        let push = bodies.map(|body| agreed(body.memory.unseen[0]) * body.mass);
+        if rested && push.sum::<DVec3>().length() <= REST_PUSH * self.mass {
             self.ropes.iter().for_each(|&rope| self.data.ropes[rope].events.rested = Some(number));
             self.bodies.iter().for_each(|&body| self.data.bodies[body].outcome.rested = Some(number));
         }

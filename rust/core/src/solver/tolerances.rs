@@ -25,6 +25,8 @@ pub const HELD_ROW_MISS: f64 = 1e-8;
 /// No unit: an inextensible row's `γ`, times the group's mass. It stretches 3 µm under one g at 60 Hz,
 /// just enough for redundant ropes to share their load in spite of rounding.
 pub const RIGID_COMPLIANCE: f64 = 3e-4;
+/// Likewise for a joint or a contact, whose give the engine takes back, and which would read as a force.
+pub const PAIR_COMPLIANCE: f64 = 1e-5;
 /// 1/kg. The `γ` of a character's feet and of what it is pressed against, which must not creep.
 pub const FEET_COMPLIANCE: f64 = 1e-9;
 /// The least implicit share of a spring, which keeps its `γ` finite.
@@ -39,7 +41,7 @@ pub const SMALLEST_PIVOT: f64 = 1e-13;
 pub const REST_TIME: f64 = 1.0;
 pub const REST_SPEED: f64 = 0.02;
 pub const REST_SPIN: f64 = 0.05;
-/// m/s². So must the forces that the engine does not report be.
+/// m/s². The forces on it that the engine does not report, over its mass, must be under this too.
 pub const REST_PUSH: f64 = 0.5;
 /// m/s. A body still creeping along a rope faster than this has not found its stretch yet.
 pub const REST_CREEP: f64 = 1e-3;

@@ -72,6 +72,7 @@ impl StateRecord {
             present_speed: saved.present_speed,
             load_weight: saved.load_weight,
             stuck_time: saved.stuck_time,
+            is_wary: false,
         });
     }
 }

@@ -9,11 +9,10 @@ use crate::body::{Contact, Kind, SolverBody, TELEPORT};
 use crate::solver::characters::Stance;
 use crate::solver::data::SolverData;
 use crate::solver::system::{Row, Twist};
-use crate::solver::tolerances::SETTLED_FORCE;
-use crate::solver::{Group, law};
+use crate::solver::tolerances::{PAIR_COMPLIANCE, SETTLED_FORCE};
+use crate::solver::Group;
+use crate::touch::SAME_FACE;
 
-/// Points whose normals have a greater cosine are of one patch.
-const SAME_FACE: f64 = 0.98;
 /// m/s². Contacts that press on a body with up to this, times its mass, are left to the engine. That keeps
 /// them pressed together, so that the engine goes on reporting them.
 const ENGINE_PRESSURE: f64 = 18.0;
@@ -128,7 +127,7 @@ impl Group<'_> {
         // Each lever is from its body's centre before the last step, as the report is, so a ball rolls true.
         let before = |body: usize| self.data.bodies[body].position - self.data.bodies[body].velocity * self.dt;
         let apart = other.map_or(DVec3::ZERO, |other| before(body) - before(other));
-        let compliance = law::rigid_compliance(self.mass) + if other.is_none() { first.other_inverse_mass } else { 0.0 };
+        let compliance = PAIR_COMPLIANCE / self.mass + if other.is_none() { first.other_inverse_mass } else { 0.0 };
         let push = |group: &mut Self, [own, others]: [Twist; 2], fixed_speed: f64, row: Row| {
             let (terms, speed) = group.push_pair_terms([Some((body, own)), other.map(|other| (other, others))]);
             let excess = row.excess + speed + if other.is_none() { fixed_speed } else { 0.0 };

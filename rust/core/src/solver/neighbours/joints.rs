@@ -6,7 +6,8 @@ use super::{Link, Pair, Pairs};
 use crate::joint::{Drive, Hold, Joint};
 use crate::solver::data::SolverData;
 use crate::solver::system::{Row, Twist};
-use crate::solver::{Group, law};
+use crate::solver::Group;
+use crate::solver::tolerances::PAIR_COMPLIANCE;
 
 /// The share by which a joint's force may grow in a pass, and leave its turning stiffness good enough.
 const SETTLED_GROWTH: f64 = 0.05;
@@ -53,7 +54,7 @@ impl Group<'_> {
     pub(super) fn push_joint(&mut self, rows: &JointRows) {
         let (joint, dt) = (self.data.joints[rows.index], self.dt);
         let rigid = Row {
-            compliance: law::rigid_compliance(self.mass),
+            compliance: PAIR_COMPLIANCE / self.mass,
             lower: f64::NEG_INFINITY,
             upper: f64::INFINITY,
             ..Row::default()

@@ -8,15 +8,15 @@ mod joints;
 
 use std::ops::Range;
 
-use glam::DVec3;
-
 use super::Group;
 use super::characters::Stance;
 use super::data::SolverData;
 use super::system::Twist;
-use crate::body::SolverBody;
 use contacts::Patch;
 use joints::JointRows;
+
+/// The share of a body's unseen forces that each of its pairs leaves it in a tick.
+const UNSEEN_KEPT: f64 = 0.998;
 
 /// Two bodies of the solve, or one and something that forces do not move.
 #[derive(Clone, Debug)]
@@ -142,14 +142,17 @@ impl Group<'_> {
         (self.push_terms(parts), speed)
     }
 
-    /// Calls `visit` with each cargo of the group, and the normal of each thing that it touches.
-    pub(super) fn for_cargo_normals(&mut self, visit: impl Fn(&mut SolverBody, DVec3)) {
+    /// What a joint or a contact holds cannot be told from its own force, and would wind up.
+    pub(super) fn curb_unseen_forces(&mut self) {
         for &(_, index) in &self.work.pairs.present {
             let pair = &self.work.pairs.all[index];
-            let Link::Patch(patch) = &pair.link else { continue };
             for body in pair.each_body() {
-                if self.data.bodies[body].is_cargo {
-                    visit(&mut self.data.bodies[body], patch.normal);
+                let body = &mut self.data.bodies[body];
+                let [linear, angular] = &mut body.memory.unseen;
+                linear.iter_mut().chain(angular.iter_mut()).for_each(|estimate| *estimate *= UNSEEN_KEPT);
+                if let (true, Link::Patch(patch)) = (body.is_cargo, &pair.link) {
+                    *linear = linear.map(|estimate| estimate.reject_from_normalized(patch.normal));
+                    *angular = Default::default();
                 }
             }
         }
