@@ -1,11 +1,11 @@
 extends "res://addons/leash/examples/rigs/player.gd"
-## Keeps its run and its fall in variables of its own, and never reads `velocity`.
+## Keeps its run and its fall in variables of its own, and reads `velocity` only as it starts.
 
 ## 1/s.
 const EASING := 10.0
 
 var _run := Vector3.ZERO
-var _fall_speed := 0.0
+var _fall_speed := -velocity.y
 
 
 func _walk(wish: Vector3, delta: float) -> void:

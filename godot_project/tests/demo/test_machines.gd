@@ -21,6 +21,20 @@ func test_the_crane_holds_hoists_and_wrecks():
 	near(part("Jib").position.y, 12.6, 1e-4, "the load does not drag the jib")
 
 
+func test_the_crane_carries_loose_cargo_and_a_ragdoll():
+	await open(DemoMenu.SCENES["Crane"])
+	await seconds(3.0)
+	within(figure(&"pallet"), 322.0 * G, 0.01)
+	within(figure(&"dummy"), 70.0 * G, 0.05)
+	pilot.key(KEY_D, true)
+	for _tick in 240:
+		await ticks(1)
+		for cable in [part("PalletCable"), part("DummyRope")]:
+			below(cable.get_span() - cable.max_length, 0.02)
+	for box in part("Pallet").get_node("Cargo").get_children():
+		above(part("Pallet").get_node("Deck").to_local(box.global_position).y, 0.45)
+
+
 func test_the_truck_winches_the_wreck_and_tows_it_to_the_garage():
 	await open(DemoMenu.SCENES["Tow truck"])
 	var cable: Leash = part("Cable")

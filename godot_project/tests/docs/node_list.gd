@@ -50,6 +50,8 @@ static func _value(root: Node, node: Node, property: String, text: String) -> Va
 			return str_to_var("Vector3" + text)
 		TYPE_OBJECT:
 			return root.get_node(text)
+		TYPE_NODE_PATH:
+			return node.get_path_to(root.get_node(text))
 		TYPE_ARRAY:
 			return Array(text.lstrip("[").rstrip("]").split(", ")).map(root.get_node)
 		TYPE_INT when info.hint == PROPERTY_HINT_ENUM:

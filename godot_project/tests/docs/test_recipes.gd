@@ -115,6 +115,29 @@ func test_the_zip_line_outlives_its_rider():
 	check(level.get_node("Line").guides.is_empty())
 
 
+func test_the_rope_bridge_bears_a_crate():
+	var level = _recipe("recipes.md: Rope bridge")
+	var parts = level.get_node("Bridge").get_children()
+	var ropes = parts.filter(func(node): return node is Leash)
+	await seconds(2.0)
+	var box = crate(parts[12].position + Vector3.UP * 0.26, 100.0, 0.4)
+	await seconds(6.0)
+	below(ropes.map(stretch).max(), 0.002)
+	near(box.position.y, parts[12].position.y + 0.25, 0.03)
+	# The banks bear the planks and the crate.
+	var lift = 0.0
+	for leash in ropes.slice(0, 2) + ropes.slice(-2):
+		var line = leash.get_end_a_position().direction_to(leash.get_end_b_position())
+		lift += absf(line.y) * leash.get_tension()
+	within(lift, 180.0 * G, 0.03)
+
+
+func test_the_ragdoll_hangs_with_its_whole_weight():
+	var leash = _recipe("recipes.md: Ragdoll").get_node("Leash")
+	below(await peak(2.0, stretch.bind(leash)), 0.001)
+	within(leash.get_tension(), 71.0 * G, 0.005)
+
+
 func test_the_npc_wins_the_tug_of_war_and_breaks_free():
 	var level = _recipe("recipes.md: An NPC that resists", {Player = Walker})
 	var npc = level.get_node("Npc")

@@ -7,7 +7,9 @@ func _stack(deck: Node3D, side: int, layers: int, mass: float) -> Array:
 	var size := minf(0.4, 1.4 / side - 0.02)
 	var boxes := []
 	for index in side * side * layers:
-		var cell := Vector3(index % side, 0, index / side % side) - Vector3(0.5, 0, 0.5) * (side - 1)
+		var cell := (
+			Vector3(index % side, 0, index / side % side) - Vector3(0.5, 0, 0.5) * (side - 1)
+		)
 		var up := Vector3.UP * (0.05 + size * (0.5 + index / (side * side)))
 		var each := mass / (side * side * layers)
 		boxes.append(solid(each, deck.position + cell * (size + 0.02) + up, Vector3.ONE * size))

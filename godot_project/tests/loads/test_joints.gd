@@ -91,7 +91,9 @@ func _swing_a_figure(type, at, label):
 
 func test_physical_bones_fall_onto_a_rope_and_hang():
 	var types := [
-		PhysicalBone3D.JOINT_TYPE_PIN, PhysicalBone3D.JOINT_TYPE_CONE, PhysicalBone3D.JOINT_TYPE_HINGE
+		PhysicalBone3D.JOINT_TYPE_PIN,
+		PhysicalBone3D.JOINT_TYPE_CONE,
+		PhysicalBone3D.JOINT_TYPE_HINGE
 	]
 	await for_each(types, _drop_a_skeleton)
 
@@ -161,7 +163,9 @@ func _pull_to_a_stop(variant, at, label):
 	match variant[0]:
 		"hinge":
 			var limits := {"angular_limit/lower": -0.2, "angular_limit/upper": 0.5}
-			join(HingeJoint3D.new(), sides[0], sides[1], at, limits).set("angular_limit/enable", true)
+			join(HingeJoint3D.new(), sides[0], sides[1], at, limits).set(
+				"angular_limit/enable", true
+			)
 		"six axes turning":
 			var limits := {"angular_limit_z/lower_angle": -0.2, "angular_limit_z/upper_angle": 0.5}
 			join(Generic6DOFJoint3D.new(), sides[0], sides[1], at, limits)
@@ -169,7 +173,9 @@ func _pull_to_a_stop(variant, at, label):
 			var limits := {"linear_limit/lower_distance": -0.2, "linear_limit/upper_distance": 0.5}
 			join(SliderJoint3D.new(), sides[0], sides[1], at, limits)
 		_:
-			var limits := {"linear_limit_x/lower_distance": -0.2, "linear_limit_x/upper_distance": 0.5}
+			var limits := {
+				"linear_limit_x/lower_distance": -0.2, "linear_limit_x/upper_distance": 0.5
+			}
 			join(Generic6DOFJoint3D.new(), sides[0], sides[1], at, limits)
 	var winch := anchor(at + (Vector3(2, 4, 0) if turns else Vector3(6, 0, 0)))
 	var leash := cable(winch, door, 4.0, {offset_b = Vector3.RIGHT, reel_max_force = 1200.0})

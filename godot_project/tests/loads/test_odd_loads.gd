@@ -89,7 +89,9 @@ func _haul_into_a_guide(variant, at, label):
 	var guides := [anchor(at + Vector3.LEFT), anchor(at + Vector3.RIGHT)]
 	var leash := cable(light, heavy, 5.02, variant[1].merged({guides = guides, damping = 500.0}))
 	below(await peak(4.0, top_speed.bind([heavy])), sqrt(2.0 * G * 2.0), label)
-	below(await peak(1.0, func(): return light.position.distance_to(guides[0].position)), 0.06, label)
+	below(
+		await peak(1.0, func(): return light.position.distance_to(guides[0].position)), 0.06, label
+	)
 	var give := 0.0 if leash.inextensible else 40.0 * G / 2e4
 	near(heavy.position.y, -(5.02 - 2.0 - 0.05) - give, 0.005, label)
 	within(leash.get_tension(), 40.0 * G, 0.02, label)

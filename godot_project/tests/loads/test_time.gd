@@ -176,7 +176,11 @@ func test_moving_the_whole_level_is_no_event():
 		await frames(1)
 		var parted := func():
 			var pairs := range(levels[0].get_child_count())
-			return pairs.map(func(i): return _place(levels[0], i).distance_to(_place(levels[1], i))).max()
+			return (
+				pairs
+				. map(func(i): return _place(levels[0], i).distance_to(_place(levels[1], i)))
+				. max()
+			)
 		below(await peak(0.5, parted), 0.03)
 		equal(events.filter(func(seen): return not seen.is_empty()), [])
 		await clear()

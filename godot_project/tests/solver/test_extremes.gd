@@ -74,66 +74,6 @@ func test_coincident_ends_and_zero_length_stay_finite():
 		near(it[0].position, it[1], it[2] + 0.1)
 
 
-func total_energy(bodies: Array) -> float:
-	var energy := 0.0
-	for body in bodies:
-		# Each is a 0.5 m cube, and the engine's velocity lags its position by half a tick.
-		var velocity: Vector3 = body.linear_velocity
-		var centre: Vector3 = body.transform * body.center_of_mass - velocity / 120.0
-		var spinning: float = body.angular_velocity.length_squared() * body.inertia.x
-		energy += body.mass * (0.5 * velocity.length_squared() + G * centre.y) + 0.5 * spinning
-	return energy
-
-
-func random_scene(random: RandomNumberGenerator, at: Vector3) -> Array:
-	var point := func(size):
-		return Vector3(random.randf() - 0.5, random.randf() - 0.5, random.randf() - 0.5) * size
-	var nodes: Array = [anchor(at)]
-	var tie := func(a, b):
-		var settings := {offset_a = point.call(0.5), offset_b = point.call(0.5), break_force = 0.0}
-		settings.inextensible = random.randf() < 0.5
-		settings.stiffness = 400.0 * pow(10.0, random.randf() * 4.0)
-		var leash := rope(a, b, 1.0, settings)
-		leash.max_length = leash.get_span() * random.randf_range(1.0, 1.2)
-	for _index in random.randi_range(2, 7):
-		var parent: Node3D = nodes[random.randi() % nodes.size()]
-		var body := undamped(
-			crate(parent.position + point.call(3.0), 0.05 * pow(4000.0, random.randf()), 0.5)
-		)
-		body.position.y = maxf(body.position.y, 0.5)
-		body.inertia = Vector3.ONE * body.mass / 24.0
-		body.center_of_mass_mode = RigidBody3D.CENTER_OF_MASS_MODE_CUSTOM
-		body.center_of_mass = point.call(0.2)
-		body.collision_layer = 0
-		body.collision_mask = int(at.x > 0.0)
-		body.axis_lock_linear_z = random.randf() < 0.15
-		body.lock_rotation = random.randf() < 0.15
-		tie.call(parent, body)
-		if nodes.size() > 2 and random.randf() < 0.4:
-			tie.call(nodes[random.randi() % nodes.size()], body)
-		nodes.append(body)
-	return nodes.slice(1)
-
-
-func test_random_scenes_gain_no_energy():
-	ground()
-	var random := RandomNumberGenerator.new()
-	random.seed = 20
-	var scenes := range(24).map(
-		func(index): return random_scene(random, Vector3(index % 2, 3, index))
-	)
-	var starts := scenes.map(total_energy)
-	var gains := scenes.map(func(_scene): return 0.0)
-	for _tick in 120:
-		await ticks(3)
-		for index in scenes.size():
-			var mass: float = scenes[index].reduce(func(sum, body): return sum + body.mass, 0.0)
-			var gain: float = (total_energy(scenes[index]) - starts[index]) / mass
-			gains[index] = gain if is_nan(gain) else maxf(gains[index], gain)
-	for index in scenes.size():
-		below(gains[index], 2.0, "J/kg in scene %d" % index)
-
-
 func test_a_chain_of_200_stays_stable():
 	var previous: Node3D = anchor()
 	var leashes := []

@@ -56,19 +56,29 @@ impl Touches {
     ) {
         self.points.retain_mut(|Point { contact, age, missed_ticks, .. }| {
             *missed_ticks += 1;
-            let is_on_face = |new: &Contact| new.other_id == contact.other_id && new.normal.dot(contact.normal) > SAME_FACE;
+            let is_on_face = |new: &Contact| {
+                new.other_id == contact.other_id && new.normal.dot(contact.normal) > SAME_FACE
+            };
             *age = if reported.iter().any(is_on_face) { 0.0 } else { *age + dt };
             contact.lever = DQuat::from_scaled_axis(body.rigid.spin * dt) * contact.lever;
-            let is_same = |new: &Contact| new.other_id == contact.other_id && new.lever.distance(contact.lever) < SAME_POINT;
+            let is_same = |new: &Contact| {
+                new.other_id == contact.other_id && new.lever.distance(contact.lever) < SAME_POINT
+            };
             let is_kept = *age < MEMORY && !reported.iter().any(is_same);
             is_kept && other_velocity(contact).map(|velocity| contact.other_velocity = velocity).is_some()
         });
-        self.points.extend(reported.iter().map(|&contact| Point { contact, slid: DVec3::ZERO, age: 0.0, missed_ticks: 0 }));
+        self.points.extend(reported.iter().map(|&contact| Point {
+            contact,
+            slid: DVec3::ZERO,
+            age: 0.0,
+            missed_ticks: 0,
+        }));
         self.points.retain_mut(|Point { contact, slid, missed_ticks, .. }| {
             let travel = (body.velocity + body.rigid.spin.cross(contact.lever) - contact.other_velocity) * dt;
             contact.gap += travel.dot(contact.normal);
             *slid += travel.reject_from_normalized(contact.normal);
-            *missed_ticks == 0 || contact.gap.abs() < NEAR && (slid.length() < NEAR || *missed_ticks <= SLIDING_TICKS)
+            *missed_ticks == 0
+                || contact.gap.abs() < NEAR && (slid.length() < NEAR || *missed_ticks <= SLIDING_TICKS)
         });
     }
 }

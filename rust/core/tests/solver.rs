@@ -3,6 +3,7 @@
 mod scenes;
 
 use glam::{DMat3, DVec3};
+use leash_core::polyline::path_length;
 use leash_core::rope::{Mode, Settings};
 use leash_core::solver::Solver;
 use proptest::prelude::*;
@@ -10,6 +11,8 @@ use proptest::test_runner::{Config, RngSeed};
 use scenes::{Bench, End, RADIUS, cable, centre, chain, net, orbiting_pairs};
 
 const DT: f64 = 1.0 / 60.0;
+/// A body that turns or moves more in a tick (rad or m) is being whipped.
+const WHIP: f64 = 0.25;
 
 /// Steps the world, and returns its largest total stretch (m) and gain of energy (J/kg).
 fn worst_of(world: &mut Bench, seconds: f64) -> (f64, f64) {
@@ -97,6 +100,8 @@ struct Tie {
     offsets: [DVec3; 2],
     slack: f64,
     stiffness: Option<f64>,
+    /// From the middle of the rope.
+    guide: Option<DVec3>,
 }
 
 #[derive(Clone, Debug)]
@@ -107,6 +112,8 @@ struct Part {
     locked_rotation: bool,
     tie: Tie,
     loop_tie: Option<Tie>,
+    /// A body that is pinned to it: where the pin is from each centre, and its mass.
+    joined: Option<(DVec3, DVec3, f64)>,
 }
 
 fn vector(size: f64) -> impl Strategy<Value = DVec3> {
@@ -116,21 +123,23 @@ fn vector(size: f64) -> impl Strategy<Value = DVec3> {
 fn tie() -> impl Strategy<Value = Tie> {
     let stiffness = proptest::option::of((0.0..4.4).prop_map(|power| 400.0 * 10f64.powf(power)));
     let offset = || prop_oneof![1 => Just(DVec3::ZERO), 3 => vector(0.3)];
-    (0..100usize, [offset(), offset()], 1.0..1.3, stiffness)
-        .prop_map(|(other, offsets, slack, stiffness)| Tie { other, offsets, slack, stiffness })
+    (0..100usize, [offset(), offset()], 1.0..1.3, stiffness, proptest::option::weighted(0.2, vector(1.0)))
+        .prop_map(|(other, offsets, slack, stiffness, guide)| Tie { other, offsets, slack, stiffness, guide })
 }
 
 fn part() -> impl Strategy<Value = Part> {
-    let mass = (0.0..1.0).prop_map(|power| 0.05 * 4000f64.powf(power));
+    let mass = || (0.0..1.0).prop_map(|power| 0.05 * 4000f64.powf(power));
     let rare = || proptest::bool::weighted(0.15);
-    (vector(1.5), mass, rare(), rare(), tie(), proptest::option::weighted(0.3, tie())).prop_map(
-        |(from_parent, mass, locked_z, locked_rotation, tie, loop_tie)| Part {
+    let joined = proptest::option::weighted(0.2, (vector(0.3), vector(0.3), mass()));
+    (vector(1.5), mass(), rare(), rare(), tie(), proptest::option::weighted(0.3, tie()), joined).prop_map(
+        |(from_parent, mass, locked_z, locked_rotation, tie, loop_tie, joined)| Part {
             from_parent,
             mass,
             locked_z,
             locked_rotation,
             tie,
             loop_tie,
+            joined,
         },
     )
 }
@@ -151,10 +160,25 @@ fn build(parts: &[Part], floor: Option<f64>) -> Bench {
         rigid.inverse_inertia = if part.locked_rotation { DMat3::ZERO } else { rigid.inverse_inertia };
         for tie in [&part.tie].into_iter().chain(&part.loop_tie) {
             let ends = [other(tie), End::On(body, tie.offsets[1])];
-            let inextensible = cable(world.position(ends[0]).distance(world.position(ends[1])) * tie.slack);
+            let middle = 0.5 * (world.position(ends[0]) + world.position(ends[1]));
+            let path: Vec<_> = [ends[0]]
+                .into_iter()
+                .chain(tie.guide.map(|guide| End::Anchor(middle + guide)))
+                .chain([ends[1]])
+                .collect();
+            let inextensible = cable(path_length(path.iter().map(|&end| world.position(end))) * tie.slack);
             let elastic = |stiffness| Settings { stiffness, inextensible: false, ..inextensible };
-            world.tie(ends[0], ends[1], tie.stiffness.map_or(inextensible, elastic));
+            world.thread(&path, tie.stiffness.map_or(inextensible, elastic));
         }
+    }
+    for (body, (own, others, mass)) in
+        parts.iter().enumerate().filter_map(|(body, part)| Some((body, part.joined?)))
+    {
+        let pivot = world.position(End::On(body, own));
+        let mut position = pivot + others;
+        position.y = position.y.max(floor.map_or(f64::MIN, |floor| floor + RADIUS));
+        let joined = world.add_body(position, mass);
+        world.pin(End::On(body, own), world.on(joined, pivot));
     }
     world
 }
@@ -167,15 +191,21 @@ proptest! {
         parts in proptest::collection::vec(part(), 1..9),
         floor in proptest::option::of(-3.0..-1.0),
     ) {
-        let (_, gain) = worst_of(&mut build(&parts, floor), 5.0);
-        prop_assert!(gain < 2.0, "gained {gain} J/kg");
+        let mut world = build(&parts, floor);
+        let (start, mut has_whipped) = (world.energy(DT), false);
+        for _ in 0..300 {
+            world.step(DT);
+            has_whipped |= world.data.bodies.iter().any(|body| body.rigid.spin.length().max(body.velocity.length()) * DT > WHIP);
+            let gain = world.energy(DT) - start;
+            prop_assert!(gain < if has_whipped { 0.5 } else { 0.2 }, "gained {gain} J/kg");
+        }
     }
 
     #[test]
     fn a_lone_ropes_closed_form_agrees_with_the_general_solve(
         part in part(), velocity in vector(3.0), is_rod: bool, reel in proptest::option::of(0.5..4.0),
     ) {
-        let mut world = build(&[Part { loop_tie: None, ..part }], None);
+        let mut world = build(&[Part { loop_tie: None, joined: None, ..part }], None);
         world.data.bodies[0].velocity = velocity;
         let state = &mut world.data.ropes[0].state;
         state.settings.mode = if is_rod { Mode::Rod } else { Mode::Rope };

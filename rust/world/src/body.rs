@@ -94,6 +94,7 @@ impl Body {
 
     /// Whether anything but one rope could act on it in the tick with this number.
     pub(crate) fn is_shared(&self, tick: u64) -> bool {
-        self.can_move && (self.ropes.len() > 1 || self.is_character || self.is_coupled || self.ridden == Some(tick))
+        self.can_move
+            && (self.ropes.len() > 1 || self.is_character || self.is_coupled || self.ridden == Some(tick))
     }
 }

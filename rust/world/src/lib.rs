@@ -28,5 +28,5 @@ pub use ids::{BodyId, NodeId, RopeId, SessionId, SpaceId};
 pub use pose::Pose;
 pub use rope::{Ending, Holder, Rope};
 pub use route::Locate;
-pub use step::{Pace, Action, Output, Stepper};
+pub use step::{Action, Output, Pace, Stepper};
 pub use world::{Restores, RopeMut, RopeView, World};

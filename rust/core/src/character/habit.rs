@@ -15,6 +15,8 @@ const LEAST_IMPULSE: f64 = 0.5;
 /// body's by the second.
 const TERMINAL_SPEED: f64 = 10.0;
 const TERMINAL_LEAD: f64 = 5.0;
+/// Braking of more than this many times the character's strength is no steering.
+const ERASING: f64 = 3.0;
 /// The share by which a held stick's push may change in a tick.
 const PUSH_DRIFT: f64 = 0.1;
 /// m/s. Velocities this near are the same but for rounding, and a slower one tells nothing.
@@ -143,7 +145,14 @@ impl Habit {
         self.history = Some(history);
         let usual = |part: fn(LevelRun) -> DVec3| median(history.map(part));
         let usual_change = usual(|run| run.change);
-        self.keeps &= usual_change.dot(handed.normalize_or_zero()) >= -run.most_effort * run.time;
+        let braking = -usual_change.dot(handed.normalize_or_zero()) / (run.most_effort * run.time);
+        let was_keeping = self.keeps;
+        self.keeps &= braking <= 1.0 || braking.is_nan();
+        if was_keeping && braking > ERASING && !run.brakes_by_effort {
+            // It has gone over to erasing its speed, and that must not be taken for a held stick.
+            self.history = None;
+            return DVec3::ZERO;
+        }
         // A knock stands out both in the change and in the answer. A new habit does in neither.
         let outliers = [history[1].change - usual_change, history[1].answer - usual(|run| run.answer)];
         let knock = median([outliers[0], outliers[1], DVec3::ZERO]);

@@ -203,7 +203,8 @@ impl DrawnRope {
         if moves().all(|other| other.distance(shift) < SAME_SHIFT) {
             // The stiller end tells the shift better, and leaves the other its motion.
             let speeds = self.pairs(legs).flat_map(|(strand, task)| strand.end_speeds(&task));
-            let stillest = moves().zip(speeds).min_by(|a, b| a.1.total_cmp(&b.1)).map_or(shift, |(shift, _)| shift);
+            let stillest =
+                moves().zip(speeds).min_by(|a, b| a.1.total_cmp(&b.1)).map_or(shift, |(shift, _)| shift);
             self.strands.iter_mut().for_each(|strand| strand.translate(stillest));
             self.nearby.forget();
         }

@@ -190,7 +190,11 @@ impl Strand {
 
     /// Moves it whole, as it is.
     pub fn translate(&mut self, shift: DVec3) {
-        self.points.iter_mut().chain(&mut self.before).chain(&mut self.resting_place).for_each(|point| *point += shift);
+        self.points
+            .iter_mut()
+            .chain(&mut self.before)
+            .chain(&mut self.resting_place)
+            .for_each(|point| *point += shift);
     }
 
     /// How far the further of the pinned ends is from where it should be, in m.

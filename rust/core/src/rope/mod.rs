@@ -152,7 +152,8 @@ impl RopeState {
     fn mean_with(&self, mean: f64, force: f64, tick: Tick) -> f64 {
         // A swing's velocity is the chord of last tick. Turning it is an impulse of that tick's size.
         let shrinking = tick.dt / self.history.dt;
-        let most = if shrinking < 1.0 - 1e-6 { mean.abs().max(force.abs() * shrinking) } else { f64::INFINITY };
+        let most =
+            if shrinking < 1.0 - 1e-6 { mean.abs().max(force.abs() * shrinking) } else { f64::INFINITY };
         (1.0 - tick.weight()) * mean + tick.weight() * force.clamp(-most, most)
     }
 

@@ -92,7 +92,8 @@ impl Winch {
         self.present_speed = change.abs() / dt;
         let strains = settings.reel_max_force > STARTING_SHARE * settings.strength();
         let is_stuck = self.present_speed < STUCK_SPEED.min(0.5 * self.speed);
-        self.is_wary = settings.inextensible && (is_stuck || self.is_wary && self.present_speed < GOING_SPEED);
+        self.is_wary =
+            settings.inextensible && (is_stuck || self.is_wary && self.present_speed < GOING_SPEED);
         if is_stuck {
             self.stuck_time += if strains { dt } else { 0.0 };
         } else if tension < EASED_SHARE * settings.strength() {

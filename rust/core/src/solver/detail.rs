@@ -20,7 +20,8 @@ impl Group<'_> {
         for &rope in self.ropes.iter().filter(|&&rope| self.work.plans[rope].pulls_by_force()) {
             let (is_near, is_stiff) = (self.is_near_taut(rope), self.is_stiff(rope));
             let mut driven = self.stations(rope).iter().filter_map(StationMotion::driven);
-            let is_drowsy = self.work.plans[rope].is_loaded() && driven.all(|body| self.data.bodies[body].velocity.length() < SLOW);
+            let is_drowsy = self.work.plans[rope].is_loaded()
+                && driven.all(|body| self.data.bodies[body].velocity.length() < SLOW);
             wants_contacts |= is_near && (is_stiff || is_drowsy);
             for station in &self.work.stations[self.data.ropes[rope].stations.clone()] {
                 if let Some(body) = station.driven().filter(|_| is_near) {
@@ -40,13 +41,15 @@ impl Group<'_> {
     fn is_near_taut(&self, rope: usize) -> bool {
         let (plan, settings) = (&self.work.plans[rope], &self.data.ropes[rope].state.settings);
         let closing = (plan.path_after - plan.path_before).max(0.0) - plan.reel.min(0.0);
-        settings.max_length - plan.path_after < CONTACT_LEAD + CONTACT_LEAD_TICKS * closing || self.is_engaged(rope)
+        settings.max_length - plan.path_after < CONTACT_LEAD + CONTACT_LEAD_TICKS * closing
+            || self.is_engaged(rope)
     }
 
     fn is_stiff(&self, rope: usize) -> bool {
         let settings = &self.data.ropes[rope].state.settings;
         let driven = self.stations(rope).iter().filter_map(StationMotion::driven);
-        let mobility: f64 = driven.map(|body| self.work.motions[body].ties / self.data.bodies[body].mass).sum();
+        let mobility: f64 =
+            driven.map(|body| self.work.motions[body].ties / self.data.bodies[body].mass).sum();
         settings.inextensible
             || self.work.plans[rope].stage == Stage::Stiff
             || (settings.stiffness * self.dt + settings.damping) * self.dt * mobility > SOFT

@@ -90,7 +90,10 @@ fn elastic(settings: &Settings, plan: &Plan, Load { dt, mass, crowded_mobility, 
 /// How much (m) of an error a rope that does not stretch closes in a tick, and its `γ` meanwhile.
 pub(super) fn recovery(error: f64, Load { dt, mass, driving, .. }: Load) -> (f64, f64) {
     let recovered = (RECOVERY_SHARE * error).clamp(-RECOVERY_SPEED * dt, RECOVERY_SPEED * dt);
-    (recovered, rigid_compliance(mass).max(recovered.abs() / ((RECOVERY_ACCELERATION * mass + driving) * dt * dt)))
+    (
+        recovered,
+        rigid_compliance(mass).max(recovered.abs() / ((RECOVERY_ACCELERATION * mass + driving) * dt * dt)),
+    )
 }
 
 /// N.
@@ -99,11 +102,7 @@ pub(super) fn greatest_pull(Load { dt, mass, separation, .. }: Load) -> f64 {
 }
 
 /// One row holds the length. A winch pulls through a second, whose bound is its stalling force.
-fn inextensible(
-    settings: &Settings,
-    plan: &mut Plan,
-    load: Load,
-) -> [RowLaw; 2] {
+fn inextensible(settings: &Settings, plan: &mut Plan, load: Load) -> [RowLaw; 2] {
     let length = settings.max_length + plan.stale + plan.conceded;
     let error = plan.path_before - length - plan.followed;
     let error = match (plan.stage, settings.mode) {
@@ -138,7 +137,11 @@ pub(super) fn achieved_reel(settings: &Settings, plan: &Plan) -> f64 {
             let lost = plan.path_after - length;
             // A load that the rope itself holds must not creep down on rounding.
             let least = if plan.pulls[0] > 0.0 { TOUCHING } else { 0.0 };
-            if plan.stage == Stage::Forces && (least..GIVEN_BACK).contains(&lost) { lost } else { reached(held) }
+            if plan.stage == Stage::Forces && (least..GIVEN_BACK).contains(&lost) {
+                lost
+            } else {
+                reached(held)
+            }
         }
         // It waits for a character that is held up, or that climbs.
         _ if matches!(plan.stage, Stage::Stiff | Stage::Idle)

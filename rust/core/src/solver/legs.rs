@@ -31,7 +31,12 @@ impl Leg {
     pub fn between(from: &StationMotion, to: &StationMotion, ends: [DVec3; 2]) -> Self {
         let (vector, free) = (to.from - from.from, ends[1] - ends[0]);
         let is_short = vector.distance_squared(free) > SHORT_SHARE * SHORT_SHARE * vector.length_squared();
-        Self { vector, along: if is_short { free } else { vector }.normalize_or_zero(), is_short, ..Self::default() }
+        Self {
+            vector,
+            along: if is_short { free } else { vector }.normalize_or_zero(),
+            is_short,
+            ..Self::default()
+        }
     }
 }
 
@@ -87,9 +92,11 @@ impl Group<'_> {
 
     /// What its true length (m) adds to that at the next velocities, unless it is short.
     pub(super) fn leg_curve(&self, index: usize) -> f64 {
-        let [from, to] = [index, index + 1].map(|index| self.work.stations[index].end(&self.work.motions, self.dt));
+        let [from, to] =
+            [index, index + 1].map(|index| self.work.stations[index].end(&self.work.motions, self.dt));
         let leg = &self.work.legs[index];
-        (if leg.is_short { leg.along.dot(to - from) } else { from.distance(to) }) - self.linear_leg(index, false)
+        (if leg.is_short { leg.along.dot(to - from) } else { from.distance(to) })
+            - self.linear_leg(index, false)
     }
 
     fn linear_move(&self, station: &StationMotion, free: bool) -> DVec3 {

@@ -49,6 +49,9 @@ impl Group<'_> {
         let settings = &self.data.ropes[rope].state.settings;
         let laws = law::rows(settings, &mut plan, load);
 
+        // The general solve starts from this, and goes by it in adding stiffness rows.
+        let linear_pull =
+            impulses(&laws, plan.path_before + lengthening * dt, mobility, dt).iter().sum::<f64>() / dt;
         // The free motion's curvature is a good first guess, since the rope acts along its length.
         let mut curve = plan.path_after - plan.path_before - lengthening * dt;
         for _ in 0..MOST_PASSES {
@@ -67,7 +70,7 @@ impl Group<'_> {
             plan.pulls = impulses.map(|impulse| impulse / dt);
             let sideways = (ends[0].inverse_mass + ends[1].inverse_mass) / plan.path_before;
             let softest = sideways.max(ends[0].turning).max(ends[1].turning);
-            let resolved = plan.peak * softest * dt * dt <= RESOLVED_STIFFNESS;
+            let resolved = plan.peak.max(linear_pull.abs()) * softest * dt * dt <= RESOLVED_STIFFNESS;
             if !resolved || law::is_strained(settings, &plan, self.mass) {
                 return false;
             }

@@ -107,7 +107,19 @@ impl Solver {
         work.motions.resize(data.bodies.len(), BodyMotion::default());
         work.plans.resize(data.ropes.len(), Plan::default());
         for (number, (ropes, bodies)) in self.groups.iter().enumerate() {
-            Group { ropes, bodies, data, work, sweeper, tick, dt: tick.dt, mass: 0.0, driving: 0.0, has_characters: false }.step(number);
+            Group {
+                ropes,
+                bodies,
+                data,
+                work,
+                sweeper,
+                tick,
+                dt: tick.dt,
+                mass: 0.0,
+                driving: 0.0,
+                has_characters: false,
+            }
+            .step(number);
         }
     }
 }
@@ -169,7 +181,9 @@ impl Group<'_> {
         for &index in self.bodies {
             let (body, motion) = (&mut self.data.bodies[index], &self.work.motions[index]);
             let outcome = &mut body.outcome;
-            outcome.is_held = outcome.force != DVec3::ZERO || outcome.torque != DVec3::ZERO || is_pulled && outcome.is_coupled;
+            outcome.is_held = outcome.force != DVec3::ZERO
+                || outcome.torque != DVec3::ZERO
+                || is_pulled && outcome.is_coupled;
             body.memory.dt = self.dt;
             body.memory.spin = motion.next.angular;
             body.memory.position = Some(body.position + body.outcome.shift);

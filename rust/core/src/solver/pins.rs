@@ -6,10 +6,10 @@
 
 use glam::DVec3;
 
+use super::Group;
 use super::law;
 use super::plan::{Pin, Stage};
 use super::system::{Row, Twist};
-use super::Group;
 
 /// m. A rope that is to be shorter than the first is a pin, and so is a rod shorter than the second.
 const PIN_LENGTH: f64 = 0.02;
@@ -25,7 +25,11 @@ impl Group<'_> {
     pub(super) fn plan_pin(&mut self, rope: usize) {
         let (plan, settings) = (&self.work.plans[rope], &self.data.ropes[rope].state.settings);
         let longest = if settings.pushes() { PIN_ROD } else { PIN_LENGTH };
-        if settings.max_length >= longest || plan.stage != Stage::Forces || plan.roles.character || self.stations(rope).len() > 2 {
+        if settings.max_length >= longest
+            || plan.stage != Stage::Forces
+            || plan.roles.character
+            || self.stations(rope).len() > 2
+        {
             return;
         }
         let (length, compliance) = if settings.inextensible {
@@ -36,7 +40,12 @@ impl Group<'_> {
             (settings.max_length, (settings.stiffness * self.dt * self.dt).recip())
         };
         // A soft spring of any length is resolved by the tick.
-        let is_stiff = settings.inextensible || self.stations(rope).iter().filter_map(|end| end.driven()).any(|body| compliance * self.data.bodies[body].mass < 1.0);
+        let is_stiff = settings.inextensible
+            || self
+                .stations(rope)
+                .iter()
+                .filter_map(|end| end.driven())
+                .any(|body| compliance * self.data.bodies[body].mass < 1.0);
         if !is_stiff || length.max(if settings.inextensible { 0.0 } else { plan.path_before }) >= PIN_LENGTH {
             return;
         }
@@ -46,12 +55,19 @@ impl Group<'_> {
         if plan.held_length.take().is_some() && plan.pull() >= plan.reel_limit {
             plan.reel = 0.0;
         }
-        plan.pin = Some(Pin { length: (length + plan.reel).max(0.0), curve: DVec3::ZERO, along, tension, compliance });
+        plan.pin = Some(Pin {
+            length: (length + plan.reel).max(0.0),
+            curve: DVec3::ZERO,
+            along,
+            tension,
+            compliance,
+        });
     }
 
     pub(super) fn push_pin_rows(&mut self, rope: usize, pin: Pin, separation: f64) {
         let (first, dt) = (self.data.ropes[rope].stations.start, self.dt);
-        let (ends, gap) = ([0, 1].map(|end| self.work.stations[first + end]), self.linear_gap(first, true) + pin.curve);
+        let (ends, gap) =
+            ([0, 1].map(|end| self.work.stations[first + end]), self.linear_gap(first, true) + pin.curve);
         let most = law::greatest_pull(self.load(separation, 0.0)) * dt;
         let rigid = Row { compliance: pin.compliance, lower: -most, upper: most, ..Row::default() };
         let [along, across] = if pin.length < CLOSED {
@@ -67,7 +83,9 @@ impl Group<'_> {
         self.work.plans[rope].rows = (self.work.system.rows.len(), 3);
         for (axis, row) in axes(pin).into_iter().zip([along, across.clone(), across]) {
             let parts = ends.into_iter().zip([-axis, axis]);
-            let terms = self.push_terms(parts.filter_map(|(end, axis)| Some((end.driven()?, Twist::at(end.lever, axis)))));
+            let terms = self.push_terms(
+                parts.filter_map(|(end, axis)| Some((end.driven()?, Twist::at(end.lever, axis)))),
+            );
             self.work.system.rows.push(Row { terms, excess: row.excess + gap.dot(axis) / dt, ..row });
         }
     }
@@ -84,8 +102,10 @@ impl Group<'_> {
         let along = along.normalize_or(pin.along);
         let is_settled = is_closed
             || rows[0].impulse == 0.0 && from.distance(to) < pin.length && tension == 0.0
-            || along.distance(pin.along) < SETTLED_TURN && (tension - pin.tension).abs() <= SETTLED_TENSION * tension;
-        let tension_next = if rows[0].impulse > 0.0 || from.distance(to) > pin.length { tension } else { 0.0 };
+            || along.distance(pin.along) < SETTLED_TURN
+                && (tension - pin.tension).abs() <= SETTLED_TENSION * tension;
+        let tension_next =
+            if rows[0].impulse > 0.0 || from.distance(to) > pin.length { tension } else { 0.0 };
         self.work.plans[rope].pin = Some(Pin { curve, along, tension: tension_next, ..pin });
         (tension, curve.distance(pin.curve), !is_settled)
     }

@@ -34,7 +34,8 @@ impl Group<'_> {
         let (rope, plan) = (&self.data.ropes[index], &self.work.plans[index]);
         let rounding = rounding_at(self.stations(index)[0].from);
         let settings = &rope.state.settings;
-        let has_found_its_stretch = (plan.path_after - plan.path_before).abs() < REST_CREEP * self.dt + rounding
+        let has_found_its_stretch = (plan.path_after - plan.path_before).abs()
+            < REST_CREEP * self.dt + rounding
             || settings.inextensible && (plan.path_before - settings.max_length).abs() < TOUCHING;
         rope.state.winch.is_none()
             && rope.state.history.shortened == 0.0

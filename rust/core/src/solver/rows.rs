@@ -149,7 +149,9 @@ impl Group<'_> {
                 let share = if is_pin { 1.0 } else { self.outward(rope, index, |_| true).length() };
                 self.push_turning(body, station.lever, tension * share, calm);
             }
-            let Some(next) = next.filter(|next| next.driven() != station.driven() && !is_pin) else { continue };
+            let Some(next) = next.filter(|next| next.driven() != station.driven() && !is_pin) else {
+                continue;
+            };
             let leg = self.legs(rope)[index];
             let Some(along) = leg.along.try_normalize() else { continue };
             let (first, second) = along.any_orthonormal_pair();
@@ -187,7 +189,10 @@ impl Group<'_> {
         let (first, second) = along.any_orthonormal_pair();
         for angular in [first, second] {
             let parts = [Some((body, Twist { linear: DVec3::ZERO, angular })), None];
-            self.push_spring(Spring { parts, fixed_speed: 0.0, stiffness: pull * lever.length(), blend: TURNING }, calm);
+            self.push_spring(
+                Spring { parts, fixed_speed: 0.0, stiffness: pull * lever.length(), blend: TURNING },
+                calm,
+            );
         }
     }
 

@@ -18,7 +18,8 @@ const SLIP_MOBILITY: f64 = 1e3;
 impl Group<'_> {
     /// Call when the rope's corners have their roles.
     pub(super) fn place_stops(&mut self, rope: usize) {
-        let (stations, settings) = (self.data.ropes[rope].stations.clone(), &self.data.ropes[rope].state.settings);
+        let (stations, settings) =
+            (self.data.ropes[rope].stations.clone(), &self.data.ropes[rope].state.settings);
         if stations.len() == 2 || settings.pushes() {
             return;
         }
@@ -35,7 +36,10 @@ impl Group<'_> {
         let mut any = false;
         for index in self.leg_indices(rope) {
             let (least, leg) = (self.work.stations[index].least_leg, self.work.legs[index]);
-            if least > 0.0 && !leg.is_stopped && leg.vector.length().min(self.linear_leg(index, false)) < least + TOUCHING {
+            if least > 0.0
+                && !leg.is_stopped
+                && leg.vector.length().min(self.linear_leg(index, false)) < least + TOUCHING
+            {
                 (self.work.legs[index].is_stopped, any) = (true, true);
             }
         }
@@ -49,7 +53,8 @@ impl Group<'_> {
                 let parts = self.leg_parts(index).map(|(body, part)| part.dot(self.response(body, part)));
                 let mobility = SLIP_MOBILITY * parts.sum::<f64>().max(self.mass.recip());
                 let direction = Twist { linear: DVec3::X, angular: DVec3::ZERO };
-                let term = Term { slot: self.work.system.add_slot(), direction, response: direction * mobility };
+                let term =
+                    Term { slot: self.work.system.add_slot(), direction, response: direction * mobility };
                 self.work.legs[index].slip_term = self.work.system.terms.len();
                 self.work.system.terms.push(term);
             }
@@ -64,7 +69,11 @@ impl Group<'_> {
             }
             let slip = self.work.system.terms[leg.slip_term];
             let terms = self.push_terms(self.leg_parts(index));
-            self.work.system.terms.push(Term { direction: slip.direction * -1.0, response: slip.response * -1.0, ..slip });
+            self.work.system.terms.push(Term {
+                direction: slip.direction * -1.0,
+                response: slip.response * -1.0,
+                ..slip
+            });
             let rope_in_it = leg.vector.length().max(least);
             let within = (terms.start..terms.end + 1, self.linear_leg(index, true) + leg.curve - rope_in_it);
             for (terms, excess) in [within, (terms.end..terms.end + 1, least - rope_in_it)] {

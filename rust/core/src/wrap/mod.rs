@@ -219,7 +219,9 @@ impl Wrap {
                 VertexKind::OnEdge(contact) => (vertex.position, Err(contact.obstacle.collider)),
             })
             .collect();
-        for (index, place) in fixed.iter().enumerate().filter_map(|(index, point)| Some((index, point.err()?))) {
+        for (index, place) in
+            fixed.iter().enumerate().filter_map(|(index, point)| Some((index, point.err()?)))
+        {
             let first = line.iter().rposition(|(_, point)| point.is_ok_and(|point| point < index));
             let last = line.iter().position(|(_, point)| point.is_ok_and(|point| point > index));
             let Some((first, last)) = first.zip(last) else { return self.reset() };

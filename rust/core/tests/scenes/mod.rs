@@ -3,6 +3,8 @@
 
 use glam::{DMat3, DQuat, DVec3};
 use leash_core::body::{Contact, Kind, Rigid, SolverBody};
+use leash_core::joint::{Freedom, Joint};
+use leash_core::polyline::path_length;
 use leash_core::rope::{RopeState, Settings};
 use leash_core::solver::Solver;
 use leash_core::solver::{Blocked, SolverData, SolverStation, Sweeper};
@@ -12,12 +14,19 @@ pub const GRAVITY: DVec3 = DVec3::new(0.0, -9.8, 0.0);
 /// Every body is a ball of this radius (m) whose inertia is that of a 0.5 m cube.
 pub const RADIUS: f64 = 0.25;
 const INERTIA_PER_KG: f64 = 1.0 / 24.0;
+const ENGINE_ROUNDS: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
 pub enum End {
     Anchor(DVec3),
     /// A body, and a point local to it.
     On(usize, DVec3),
+}
+
+impl End {
+    fn body(self) -> Option<usize> {
+        if let Self::On(body, _) = self { Some(body) } else { None }
+    }
 }
 
 pub fn centre(body: usize) -> End {
@@ -35,6 +44,7 @@ pub struct Bench {
     pub floor: Option<f64>,
     rotations: Vec<DQuat>,
     ends: Vec<End>,
+    pins: Vec<[End; 2]>,
     solver: Solver,
 }
 
@@ -63,9 +73,24 @@ impl Bench {
     }
 
     pub fn tie(&mut self, a: End, b: End, settings: Settings) {
-        self.ends.extend([a, b]);
-        self.data.stations.extend([SolverStation::default(); 2]);
-        self.data.add_rope(RopeState::new(settings), self.ends.len() - 2);
+        self.thread(&[a, b], settings);
+    }
+
+    /// A rope from the first to the last, through guides at the others.
+    pub fn thread(&mut self, path: &[End], settings: Settings) {
+        self.ends.extend(path);
+        self.data.stations.resize(self.ends.len(), SolverStation::default());
+        self.data.add_rope(RopeState::new(settings), self.ends.len() - path.len());
+    }
+
+    /// A joint between two ends that are at one place.
+    pub fn pin(&mut self, a: End, b: End) {
+        self.pins.push([a, b]);
+    }
+
+    /// The end on the body that is now at `position`.
+    pub fn on(&self, body: usize, position: DVec3) -> End {
+        End::On(body, self.rotations[body].inverse() * (position - self.data.bodies[body].position))
     }
 
     pub fn position(&self, end: End) -> DVec3 {
@@ -77,8 +102,10 @@ impl Bench {
 
     /// How far each rope is beyond its length.
     pub fn stretches(&self) -> impl Iterator<Item = f64> {
-        let spans = self.ends.chunks(2).map(|ends| self.position(ends[0]).distance(self.position(ends[1])));
-        spans.zip(&self.data.ropes).map(|(span, rope)| (span - rope.state.settings.max_length).max(0.0))
+        self.data.ropes.iter().map(|rope| {
+            let span = path_length(self.ends[rope.stations.clone()].iter().map(|&end| self.position(end)));
+            (span - rope.state.settings.max_length).max(0.0)
+        })
     }
 
     /// J/kg, with positions taken half a tick back, where the velocities belong.
@@ -102,9 +129,20 @@ impl Bench {
 
     fn report(&mut self) {
         for (index, &end) in self.ends.iter().enumerate() {
-            let body = if let End::On(body, _) = end { Some(body) } else { None };
             self.data.stations[index] =
-                SolverStation { body, position: self.position(end), ..SolverStation::default() };
+                SolverStation { body: end.body(), position: self.position(end), ..SolverStation::default() };
+        }
+        self.data.joints.clear();
+        for pin in &self.pins {
+            let freedoms =
+                [0, 1, 2, 3, 4, 5].map(|axis| if axis < 3 { Freedom::LOCKED } else { Freedom::FREE });
+            let joint = Joint {
+                bodies: pin.map(End::body),
+                pivot: self.position(pin[1]),
+                freedoms,
+                ..Joint::default()
+            };
+            self.data.joints.push(joint);
         }
         self.report_contacts();
     }
@@ -112,15 +150,41 @@ impl Bench {
     pub fn step(&mut self, dt: f64) {
         self.report();
         self.solver.step(&mut self.data, Tick::usual(dt), &mut OpenAir);
-        for (body, rotation) in self.data.bodies.iter_mut().zip(&mut self.rotations) {
+        for body in &mut self.data.bodies {
             let free = body.rigid.inverse_mass * body.mass;
             body.velocity += (body.gravity * free + body.rigid.inverse_mass * body.outcome.force) * dt;
             body.rigid.spin += body.rigid.inverse_inertia * body.outcome.torque * dt;
+        }
+        for _ in 0..ENGINE_ROUNDS {
+            (0..self.data.joints.len()).for_each(|joint| self.close_joint(joint));
+        }
+        for (body, rotation) in self.data.bodies.iter_mut().zip(&mut self.rotations) {
             if let Some(floor) = self.floor {
                 body.velocity.y = body.velocity.y.max((floor + RADIUS - body.position.y).min(0.0) / dt);
             }
             body.position += body.velocity * dt;
             *rotation = (DQuat::from_scaled_axis(body.rigid.spin * dt) * *rotation).normalize();
+        }
+    }
+
+    /// One round of the engines' own way: an impulse along each axis in turn.
+    fn close_joint(&mut self, joint: usize) {
+        let Joint { bodies, pivot, .. } = self.data.joints[joint];
+        for axis in DVec3::AXES {
+            let sides =
+                || bodies.into_iter().zip([-axis, axis]).filter_map(|(body, axis)| Some((body?, axis)));
+            let (mut speed, mut mobility) = (0.0, 1e-12);
+            for (body, axis) in sides() {
+                let SolverBody { position, velocity, rigid, .. } = self.data.bodies[body];
+                let turn = (pivot - position).cross(axis);
+                speed += velocity.dot(axis) + rigid.spin.dot(turn);
+                mobility += (rigid.inverse_mass * axis).dot(axis) + (rigid.inverse_inertia * turn).dot(turn);
+            }
+            for (body, axis) in sides() {
+                let (body, impulse) = (&mut self.data.bodies[body], axis * -speed / mobility);
+                body.velocity += body.rigid.inverse_mass * impulse;
+                body.rigid.spin += body.rigid.inverse_inertia * (pivot - body.position).cross(impulse);
+            }
         }
     }
 

@@ -12,7 +12,8 @@ fn setting(name: &str) -> Variant {
 }
 
 pub fn is_jolt() -> bool {
-    static IS_JOLT: LazyLock<bool> = LazyLock::new(|| setting("physics/3d/physics_engine").to_string().contains("Jolt"));
+    static IS_JOLT: LazyLock<bool> =
+        LazyLock::new(|| setting("physics/3d/physics_engine").to_string().contains("Jolt"));
     *IS_JOLT
 }
 

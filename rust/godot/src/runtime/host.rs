@@ -10,13 +10,15 @@ use leash_core::character::CharacterState;
 use leash_core::solver::Blocked;
 use leash_world::peers::Peer;
 use leash_world::{
-    Action, BodyClass, BodyId, BodySettings, BodySnapshot, FoundJoint, Host, NodeId, Output, Pose, Presence, Reading,
-    Sweep,
+    Action, BodyClass, BodyId, BodySettings, BodySnapshot, FoundJoint, Host, NodeId, Output, Pose, Presence,
+    Reading, Sweep,
 };
 use slotmap::SecondaryMap;
 
 use crate::draw::Moment;
-use crate::engine::bodies::{Dynamic, FallSpeed, Heartbeat, Joints, MotionTester, Movable, Riders, census, read_character};
+use crate::engine::bodies::{
+    Dynamic, FallSpeed, Heartbeat, Joints, MotionTester, Movable, Riders, census, read_character,
+};
 use crate::engine::connect::{callable_for_any_thread, connect};
 use crate::engine::convert::{from_pose, to_core, to_pose};
 use crate::engine::node_ref::{NodeRef, alive, body_of, is_under, node_id};
@@ -73,8 +75,12 @@ impl EngineHost {
         let Some(heartbeat) = &mut self.heartbeat else { return true };
         if let steps @ 1.. = heartbeat.take_empty_steps() {
             let present = self.bodies.values_mut().filter(|body| body.spatial.in_tree().is_some());
-            let moved = present.filter(|body| body.movable.as_ref().is_some_and(|body| body.snapshot().kind == Kind::Dynamic));
-            moved.filter_map(|body| body.dynamic.as_mut()).for_each(|dynamic| dynamic.cancel_own_forces(steps));
+            let moved = present.filter(|body| {
+                body.movable.as_ref().is_some_and(|body| body.snapshot().kind == Kind::Dynamic)
+            });
+            moved
+                .filter_map(|body| body.dynamic.as_mut())
+                .for_each(|dynamic| dynamic.cancel_own_forces(steps));
         }
         self.joints.start_tick(Engine::singleton().get_physics_frames() + 1, dt, census::take_new_joints());
         dt > 0.0 && heartbeat.take_beat()

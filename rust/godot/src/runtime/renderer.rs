@@ -71,7 +71,8 @@ pub fn simulate(dt: f64, is_paused: bool) {
         let locate = |node, record| host.pose_at(Moment::PHYSICS, node, record);
         for (id, rope) in world.ropes_in_tree() {
             let drawing = &mut drawings[id];
-            let runs = |is_fading| if is_paused { host.is_running(rope.node) } else { rope.processing || is_fading };
+            let runs =
+                |is_fading| if is_paused { host.is_running(rope.node) } else { rope.processing || is_fading };
             if !drawing.needs_ticks() || !runs(drawing.is_fading()) {
                 continue;
             }

@@ -58,7 +58,8 @@ impl Tie {
 
     /// Call at the end of a frame. Returns whether it owes any motion.
     pub(crate) fn note_frame(&mut self, host: &dyn Host) -> bool {
-        self.owed = self.last_position.map_or(Vec3::ZERO, |last| (self.tied_position(host, None) - last).as_vec3());
+        self.owed =
+            self.last_position.map_or(Vec3::ZERO, |last| (self.tied_position(host, None) - last).as_vec3());
         self.owed != Vec3::ZERO
     }
 

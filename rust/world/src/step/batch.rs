@@ -122,7 +122,14 @@ impl Batch {
             known = (index.is_some() && tie.node == Some(body.node)).then_some(body.last.pose);
         }
         let (position, travel) = tie.advance(tie.tied_position(host, known), self.kept_share);
-        SolverStation { body: index, position, travel, response, pulls_at_centre: tie.hand.is_some(), is_bend: false }
+        SolverStation {
+            body: index,
+            position,
+            travel,
+            response,
+            pulls_at_centre: tie.hand.is_some(),
+            is_bend: false,
+        }
     }
 
     /// The body's index in the data, if it is one that can move.
@@ -146,7 +153,12 @@ impl Batch {
         let is_resumed = std::mem::take(&mut last.is_resumed);
         if kind == Kind::Dynamic {
             let afresh = std::mem::take(&mut last.is_stale) || is_new;
-            host.describe(id, Reading { pose, afresh, dt: self.pace.tick.dt }, &mut read, &mut self.data.contacts);
+            host.describe(
+                id,
+                Reading { pose, afresh, dt: self.pace.tick.dt },
+                &mut read,
+                &mut self.data.contacts,
+            );
         }
         let state = (kind == Kind::Character).then(|| host.describe_character(id, &mut read));
         if is_new && !is_resumed {

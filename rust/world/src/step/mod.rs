@@ -119,7 +119,9 @@ impl Stepper {
             self.prepare(id, world, host, spaces);
             let rope = &world.ropes[id];
             let is_awake = !world.sleeps(rope.group);
-            let is_shared = |body: BodyId| world.bodies[body].is_shared(self.batch.tick) || is_awake && host.has_company(body);
+            let is_shared = |body: BodyId| {
+                world.bodies[body].is_shared(self.batch.tick) || is_awake && host.has_company(body)
+            };
             if !rope.pulls() {
                 continue;
             } else if rope.path.bodies().any(is_shared) {

@@ -29,7 +29,8 @@ impl Batch {
             }
         }
         for contact in 0..self.data.contacts.len() {
-            self.data.contacts[contact].other = self.index_of(NodeId(self.data.contacts[contact].other_id), world);
+            self.data.contacts[contact].other =
+                self.index_of(NodeId(self.data.contacts[contact].other_id), world);
         }
     }
 
@@ -55,7 +56,10 @@ impl Batch {
     }
 
     fn meet(&mut self, node: NodeId, most: usize, world: &mut World, host: &mut dyn Host) {
-        if self.index_of(node, world).is_some() || self.bodies.len() >= most || host.presence(node) != Presence::InTree {
+        if self.index_of(node, world).is_some()
+            || self.bodies.len() >= most
+            || host.presence(node) != Presence::InTree
+        {
             return;
         }
         let id = world.invite(node, host);

@@ -31,7 +31,8 @@ impl World {
         let mut guests = std::mem::take(&mut self.guests);
         guests.retain(|&id| {
             let body = &mut self.bodies[id];
-            body.is_guest = body.last.number == tick || body.group.is_some_and(|group| self.groups.contains_key(group));
+            body.is_guest =
+                body.last.number == tick || body.group.is_some_and(|group| self.groups.contains_key(group));
             let stays = body.is_guest;
             if !stays {
                 body.conduct.iter_mut().for_each(|conduct| conduct.forget_motion());

@@ -44,7 +44,10 @@ impl World {
     pub(crate) fn wake_guests_if_disturbed(&mut self, host: &mut dyn Host) {
         for &id in &self.guests {
             let body = &self.bodies[id];
-            if self.sleeps(body.group) && body.is_coupled && (host.presence(body.node) != Presence::InTree || host.has_woken(id)) {
+            if self.sleeps(body.group)
+                && body.is_coupled
+                && (host.presence(body.node) != Presence::InTree || host.has_woken(id))
+            {
                 body.group.and_then(|group| self.groups.remove(group));
             }
         }

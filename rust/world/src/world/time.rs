@@ -24,7 +24,8 @@ impl World {
         let mut is_owed = false;
         for rope in self.ropes.values_mut().filter(|rope| rope.pulls()) {
             let is_anchor = |tie: &&mut Tie| {
-                tie.body.is_none_or(|body| matches!(self.bodies[body].last.kind, Kind::Static | Kind::Kinematic))
+                tie.body
+                    .is_none_or(|body| matches!(self.bodies[body].last.kind, Kind::Static | Kind::Kinematic))
             };
             rope.path.ties_mut().filter(is_anchor).for_each(|tie| is_owed |= tie.note_frame(host));
         }
@@ -69,9 +70,12 @@ impl RopeMut<'_> {
         let is_alike = |tie: &Tie| tie.jump(self.host).is_some_and(|jump| jump.distance(first) < margin);
         // An error in the shift would be a jerk of an anchor, so the stillest of those tells it.
         let is_free = |tie: &Tie| {
-            tie.body.is_some_and(|body| matches!(self.world.bodies[body].last.kind, Kind::Dynamic | Kind::Character))
+            tie.body.is_some_and(|body| {
+                matches!(self.world.bodies[body].last.kind, Kind::Dynamic | Kind::Character)
+            })
         };
-        let stillest = self.path.ties().min_by(|a, b| is_free(a).cmp(&is_free(b)).then(a.speed().total_cmp(&b.speed())));
+        let stillest =
+            self.path.ties().min_by(|a, b| is_free(a).cmp(&is_free(b)).then(a.speed().total_cmp(&b.speed())));
         stillest.filter(|_| self.path.ties().all(is_alike))?.jump(self.host)
     }
 
@@ -81,7 +85,8 @@ impl RopeMut<'_> {
             return;
         }
         let is_kept = |body| {
-            self.host.snapshot(body).kind == Kind::Dynamic && !self.host.is_running(self.world.bodies[body].node)
+            self.host.snapshot(body).kind == Kind::Dynamic
+                && !self.host.is_running(self.world.bodies[body].node)
         };
         let holds = !self.processing && self.status == Status::Tied && self.path.bodies().any(is_kept);
         if std::mem::replace(&mut self.holds_kept_body, holds) != holds {

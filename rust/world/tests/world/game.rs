@@ -125,7 +125,8 @@ impl Host for Nodes {
 
     fn find_joints(&mut self, body: BodyId, joints: &mut Vec<FoundJoint>) {
         for &[upper, lower] in self.pins.iter().filter(|pin| pin[0] == self.tracked[&body]) {
-            let freedoms = [0, 1, 2, 3, 4, 5].map(|axis| if axis < 3 { Freedom::LOCKED } else { Freedom::FREE });
+            let freedoms =
+                [0, 1, 2, 3, 4, 5].map(|axis| if axis < 3 { Freedom::LOCKED } else { Freedom::FREE });
             let joint = Joint { pivot: self[upper].position, freedoms, ..Joint::default() };
             joints.push(FoundJoint { nodes: [Some(upper), Some(lower)], joint });
         }

@@ -4,6 +4,7 @@ mod characters;
 mod game;
 mod kinematic;
 mod lifetime;
+mod loads;
 mod sleep;
 mod winch;
 mod wrapping;

@@ -6,11 +6,11 @@ use glam::{DVec2, DVec3};
 
 use super::{Link, Pair, Pairs};
 use crate::body::{Contact, Kind, SolverBody, TELEPORT};
+use crate::solver::Group;
 use crate::solver::characters::Stance;
 use crate::solver::data::SolverData;
 use crate::solver::system::{Row, Twist};
 use crate::solver::tolerances::{PAIR_COMPLIANCE, SETTLED_FORCE};
-use crate::solver::Group;
 use crate::touch::SAME_FACE;
 
 /// m/s². Contacts that press on a body with up to this, times its mass, are left to the engine. That keeps
@@ -45,7 +45,9 @@ impl Pairs {
         }
         for (index, body) in data.bodies.iter().enumerate() {
             let mut start = self.points.len();
-            self.points.extend(body.contacts.clone().filter(|&point| counts(data, stances, index, &data.contacts[point])));
+            self.points.extend(
+                body.contacts.clone().filter(|&point| counts(data, stances, index, &data.contacts[point])),
+            );
             while let Some(&first) = self.points.get(start).map(|&point| &data.contacts[point]) {
                 let mut end = start + 1;
                 for candidate in end..self.points.len() {
@@ -60,7 +62,15 @@ impl Pairs {
                 let most = |body: usize| data.bodies[body].memory.pressure;
                 let known = most(index).min(most(other.unwrap_or(index)));
                 let pressure = if known > 0.0 { known } else { weight };
-                let patch = Patch { points: start..end, normal: first.normal, pressure, weight, friction: [0.0; 3], is_solved: false, lifted: 0 };
+                let patch = Patch {
+                    points: start..end,
+                    normal: first.normal,
+                    pressure,
+                    weight,
+                    friction: [0.0; 3],
+                    is_solved: false,
+                    lifted: 0,
+                };
                 self.all.push(Pair { bodies: (index, other), link: Link::Patch(patch), rows: 0..0 });
                 start = end;
             }
@@ -77,8 +87,11 @@ fn counts(data: &SolverData, stances: &[Stance], index: usize, contact: &Contact
         return stances[character].underfoot.is_none_or(|(ground, _)| ground != index);
     }
     // Both report it, and the first is believed.
-    let is_known = number < index && data.contacts[other.contacts.clone()].iter().any(|own| own.other == Some(index));
-    let jump = |body: &SolverBody| body.memory.position.map(|last| body.position - last - body.velocity * body.memory.dt);
+    let is_known =
+        number < index && data.contacts[other.contacts.clone()].iter().any(|own| own.other == Some(index));
+    let jump = |body: &SolverBody| {
+        body.memory.position.map(|last| body.position - last - body.velocity * body.memory.dt)
+    };
     let has_parted = jump(body).zip(jump(other)).is_some_and(|(own, other)| own.distance(other) > TELEPORT);
     other.kind != Kind::Dynamic || !(is_known || has_parted)
 }
@@ -93,11 +106,14 @@ impl Patch {
         let (points, friction) = rows.split_at(self.points.len());
         let pressure = points.iter().map(|row| row.impulse).sum::<f64>() / dt;
         let before = std::mem::replace(&mut self.pressure, pressure);
-        self.lifted = points.iter().take(64).rev().fold(0, |lifted, row| lifted << 1 | u64::from(row.impulse == 0.0));
+        self.lifted =
+            points.iter().take(64).rev().fold(0, |lifted, row| lifted << 1 | u64::from(row.impulse == 0.0));
         self.friction.iter_mut().zip(friction).for_each(|(kept, row)| *kept = row.impulse);
         let sticks = |row: &Row| row.impulse.abs() * before < row.upper * pressure.min(before);
-        let veers = !std::mem::replace(&mut self.is_solved, true) && friction[1].impulse.abs() > VEERING * friction[1].upper;
-        (veers || (pressure - before).abs() > SETTLED_FORCE * self.weight.max(pressure)) && !friction.iter().all(sticks)
+        let veers = !std::mem::replace(&mut self.is_solved, true)
+            && friction[1].impulse.abs() > VEERING * friction[1].upper;
+        (veers || (pressure - before).abs() > SETTLED_FORCE * self.weight.max(pressure))
+            && !friction.iter().all(sticks)
     }
 }
 
@@ -125,13 +141,21 @@ impl Group<'_> {
         let turning = turning.sum::<DVec2>();
         let belt_spin = turning.x / turning.y.max(1e-12);
         // Each lever is from its body's centre before the last step, as the report is, so a ball rolls true.
-        let before = |body: usize| self.data.bodies[body].position - self.data.bodies[body].velocity * self.dt;
+        let before =
+            |body: usize| self.data.bodies[body].position - self.data.bodies[body].velocity * self.dt;
         let apart = other.map_or(DVec3::ZERO, |other| before(body) - before(other));
-        let compliance = PAIR_COMPLIANCE / self.mass + if other.is_none() { first.other_inverse_mass } else { 0.0 };
+        let compliance =
+            PAIR_COMPLIANCE / self.mass + if other.is_none() { first.other_inverse_mass } else { 0.0 };
         let push = |group: &mut Self, [own, others]: [Twist; 2], fixed_speed: f64, row: Row| {
-            let (terms, speed) = group.push_pair_terms([Some((body, own)), other.map(|other| (other, others))]);
+            let (terms, speed) =
+                group.push_pair_terms([Some((body, own)), other.map(|other| (other, others))]);
             let excess = row.excess + speed + if other.is_none() { fixed_speed } else { 0.0 };
-            group.work.system.rows.push(Row { terms, excess, compliance: compliance + row.compliance, ..row });
+            group.work.system.rows.push(Row {
+                terms,
+                excess,
+                compliance: compliance + row.compliance,
+                ..row
+            });
         };
         let at = |lever: DVec3, axis: DVec3| [Twist::at(lever, -axis), Twist::at(lever + apart, axis)];
 
@@ -148,7 +172,8 @@ impl Group<'_> {
         };
         let slip = speed_at(body, centre) - other.map_or(belt, |other| speed_at(other, centre + apart));
         let slip = slip.reject_from_normalized(patch.normal);
-        let along = if slip.length() > LEAST_SLIP { slip.normalize() } else { patch.normal.any_orthonormal_vector() };
+        let along =
+            if slip.length() > LEAST_SLIP { slip.normalize() } else { patch.normal.any_orthonormal_vector() };
         let grip = first.friction * patch.pressure * self.dt;
         // Friction only opposes the slip, so the faster that is, the less it resists a turn: λ = grip · v/slip.
         let yielding = slip.length() / grip.max(1e-12);

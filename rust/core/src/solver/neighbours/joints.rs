@@ -4,9 +4,9 @@ use glam::DVec3;
 
 use super::{Link, Pair, Pairs};
 use crate::joint::{Drive, Hold, Joint};
+use crate::solver::Group;
 use crate::solver::data::SolverData;
 use crate::solver::system::{Row, Twist};
-use crate::solver::Group;
 use crate::solver::tolerances::PAIR_COMPLIANCE;
 
 /// The share by which a joint's force may grow in a pass, and leave its turning stiffness good enough.
@@ -34,7 +34,8 @@ impl Pairs {
 impl JointRows {
     /// Returns whether its force has grown.
     pub fn read(&mut self, joints: &[Joint], rows: &[Row], dt: f64) -> bool {
-        let linear = joints[self.index].freedoms[..3].iter().filter(|freedom| freedom.hold != Hold::Free).count();
+        let linear =
+            joints[self.index].freedoms[..3].iter().filter(|freedom| freedom.hold != Hold::Free).count();
         let force = rows[..linear].iter().map(|row| row.impulse * row.impulse).sum::<f64>().sqrt() / dt;
         let has_grown = force > self.force * (1.0 + SETTLED_GROWTH);
         self.force = self.force.max(force);
@@ -78,13 +79,25 @@ impl Group<'_> {
                 None => continue,
                 Some(Drive::Motor(most)) => {
                     let (parts, fixed_speed) = self.joint_parts(&joint, axis, 1.0);
-                    let speeds = parts.into_iter().flatten().map(|(body, part)| part.dot(self.work.motions[body].start));
-                    Row { excess: -speeds.sum::<f64>() - fixed_speed, lower: -most, upper: most, ..rigid.clone() }
+                    let speeds = parts
+                        .into_iter()
+                        .flatten()
+                        .map(|(body, part)| part.dot(self.work.motions[body].start));
+                    Row {
+                        excess: -speeds.sum::<f64>() - fixed_speed,
+                        lower: -most,
+                        upper: most,
+                        ..rigid.clone()
+                    }
                 }
                 // λ = dt (k (x + v₁ dt) + c v₁).
                 Some(Drive::Spring { stiffness, damping, offset }) => {
                     let resistance = (stiffness * dt + damping).max(1e-12);
-                    Row { excess: stiffness * offset / resistance, compliance: (dt * resistance).recip(), ..rigid.clone() }
+                    Row {
+                        excess: stiffness * offset / resistance,
+                        compliance: (dt * resistance).recip(),
+                        ..rigid.clone()
+                    }
                 }
             };
             self.push_joint_row(&joint, axis, 1.0, row);
@@ -101,7 +114,11 @@ impl Group<'_> {
     fn joint_parts(&self, joint: &Joint, axis: usize, sign: f64) -> ([Option<(usize, Twist)>; 2], f64) {
         let part = |side: usize, lever: DVec3| {
             let direction = joint.axes.col(axis % 3) * if side == 0 { -sign } else { sign };
-            if axis < 3 { Twist::at(lever, direction) } else { Twist { linear: DVec3::ZERO, angular: direction } }
+            if axis < 3 {
+                Twist::at(lever, direction)
+            } else {
+                Twist { linear: DVec3::ZERO, angular: direction }
+            }
         };
         let parts = [0, 1].map(|side| {
             joint.bodies[side].map(|body| (body, part(side, joint.pivot - self.data.bodies[body].position)))

@@ -89,8 +89,10 @@ impl Group<'_> {
     /// Adds the pairs from `first` on, as far as the body in `last_slot`. Returns the next.
     pub(super) fn push_pairs(&mut self, first: usize, last_slot: usize) -> usize {
         let mut next = first;
-        while let Some(&(_, index)) = self.work.pairs.present.get(next).filter(|(slot, _)| *slot <= last_slot) {
-            let (start, Pair { bodies, link, .. }) = (self.work.system.rows.len(), self.work.pairs.all[index].clone());
+        while let Some(&(_, index)) = self.work.pairs.present.get(next).filter(|(slot, _)| *slot <= last_slot)
+        {
+            let (start, Pair { bodies, link, .. }) =
+                (self.work.system.rows.len(), self.work.pairs.all[index].clone());
             match link {
                 Link::Joint(joint) => self.push_joint(&joint),
                 Link::Patch(patch) => self.push_patch(bodies, &patch),
@@ -129,7 +131,10 @@ impl Group<'_> {
             let rows = &mut self.work.system.rows[pair.rows.clone()];
             let share = match &pair.link {
                 Link::Joint(joint) => joint.drop_drives(&self.data.joints, rows),
-                Link::Patch(_) => pair.each_body().map(|body| contacts::applied_share(&self.data.bodies[body])).fold(0.0, f64::max),
+                Link::Patch(_) => pair
+                    .each_body()
+                    .map(|body| contacts::applied_share(&self.data.bodies[body]))
+                    .fold(0.0, f64::max),
             };
             rows.iter_mut().for_each(|row| row.impulse *= if is_pulled { share } else { 0.0 });
         }

@@ -44,7 +44,14 @@ impl ContactReports {
     }
 
     /// `friction` is the body's own, and `dt` the length of the present tick.
-    pub fn read(&mut self, rid: Rid, state: &PhysicsDirectBodyState3D, body: &SolverBody, friction: f64, dt: f64) -> impl Iterator<Item = Contact> {
+    pub fn read(
+        &mut self,
+        rid: Rid,
+        state: &PhysicsDirectBodyState3D,
+        body: &SolverBody,
+        friction: f64,
+        dt: f64,
+    ) -> impl Iterator<Item = Contact> {
         let last = self.last.replace((body.position, dt));
         let count = if self.wanted_for > 0 { state.get_contact_count() } else { 0 };
         // The report is from before the last step.
@@ -78,7 +85,11 @@ impl ContactReports {
             self.touches.clear();
         }
         self.touches.advance(body, dt, &self.reported, |kept| {
-            Some(other_of(kept.other_id)?.velocity_at(body.position + kept.lever).unwrap_or(kept.other_velocity))
+            Some(
+                other_of(kept.other_id)?
+                    .velocity_at(body.position + kept.lever)
+                    .unwrap_or(kept.other_velocity),
+            )
         });
         if count >= USUAL_POINTS {
             self.borrow(rid, MOST_POINTS);
@@ -135,11 +146,15 @@ impl Other {
         let Some(body) = alive::<PhysicsBody3D>(id) else {
             return (id.0 == 0 || alive::<Object>(id).is_some()).then_some(plain);
         };
-        let snapshot = body.is_inside_tree().then(|| Movable::of(&body.clone().upcast()))?.map(|body| body.snapshot());
+        let snapshot =
+            body.is_inside_tree().then(|| Movable::of(&body.clone().upcast()))?.map(|body| body.snapshot());
         let loose = snapshot.filter(|snapshot| snapshot.kind == Kind::Dynamic).and_then(|snapshot| {
             let state = PhysicsServer3D::singleton().body_get_direct_state(body.get_rid())?;
             let centre = body.get_global_position() + state.get_center_of_mass();
-            Some((snapshot.mass.recip(), [centre, state.get_linear_velocity(), state.get_angular_velocity()].map(to_core)))
+            Some((
+                snapshot.mass.recip(),
+                [centre, state.get_linear_velocity(), state.get_angular_velocity()].map(to_core),
+            ))
         });
         Some(Self { friction: friction_of(body.get_rid()), loose, ..plain })
     }

@@ -30,8 +30,10 @@ impl Heartbeat {
         if version::piles_up_gravity() {
             let counter = empty_steps.clone();
             let on_step = Callable::from_sync_fn("leash_heartbeat", move |arguments| {
-                let state = arguments.first().and_then(|state| state.try_to::<Gd<PhysicsDirectBodyState3D>>().ok());
-                counter.fetch_add(state.is_some_and(|state| state.get_step() == 0.0).into(), Ordering::Relaxed);
+                let state =
+                    arguments.first().and_then(|state| state.try_to::<Gd<PhysicsDirectBodyState3D>>().ok());
+                counter
+                    .fetch_add(state.is_some_and(|state| state.get_step() == 0.0).into(), Ordering::Relaxed);
             });
             server.body_set_force_integration_callback(body, &on_step);
         }

@@ -2,7 +2,9 @@
 
 use godot::classes::physics_server_3d::BodyMode;
 use godot::classes::rigid_body_3d::FreezeMode;
-use godot::classes::{AnimatableBody3D, CharacterBody3D, PhysicalBone3D, PhysicsBody3D, PhysicsServer3D, RigidBody3D};
+use godot::classes::{
+    AnimatableBody3D, CharacterBody3D, PhysicalBone3D, PhysicsBody3D, PhysicsServer3D, RigidBody3D,
+};
 use godot::prelude::*;
 use leash_core::body::Kind;
 use leash_world::BodySnapshot;
@@ -52,7 +54,11 @@ impl Movable {
             Self::Animatable(body) => (body, Kind::Kinematic, 0.0),
             Self::Character(body) => (body, Kind::Character, 0.0),
         };
-        let kind = if body.can_process() || kind == Kind::Dynamic && is_simulated(body) { kind } else { Kind::Static };
+        let kind = if body.can_process() || kind == Kind::Dynamic && is_simulated(body) {
+            kind
+        } else {
+            Kind::Static
+        };
         BodySnapshot { kind, pose: to_pose(body.get_global_transform()), mass: mass.into() }
     }
 

@@ -30,7 +30,10 @@ pub struct Posture {
 impl Posture {
     pub fn of([first, second]: [Transform3D; 2]) -> Self {
         let back = matrix_to_core(first.basis).transpose();
-        Self { slide: back * (to_core(second.origin) - to_core(first.origin)), turn: back * matrix_to_core(second.basis) }
+        Self {
+            slide: back * (to_core(second.origin) - to_core(first.origin)),
+            turn: back * matrix_to_core(second.basis),
+        }
     }
 
     fn slides(&self, axis: usize, [lower, upper]: [f32; 2]) -> Freedom {
@@ -88,7 +91,8 @@ fn true_angle(measured: f32) -> f32 {
 fn of_slider(slider: &SliderJoint3D, posture: &Posture) -> [Freedom; 6] {
     let limits = |limits: [SliderParam; 2]| limits.map(|limit| slider.get_param(limit));
     let mut freedoms = SLIDER;
-    freedoms[0] = posture.slides(0, limits([SliderParam::LINEAR_LIMIT_LOWER, SliderParam::LINEAR_LIMIT_UPPER]));
+    freedoms[0] =
+        posture.slides(0, limits([SliderParam::LINEAR_LIMIT_LOWER, SliderParam::LINEAR_LIMIT_UPPER]));
     let [lower, upper] = limits([SliderParam::ANGULAR_LIMIT_LOWER, SliderParam::ANGULAR_LIMIT_UPPER]);
     if lower != upper && !version::is_jolt() {
         freedoms[3] = FREE;
@@ -99,14 +103,25 @@ fn of_slider(slider: &SliderJoint3D, posture: &Posture) -> [Freedom; 6] {
 fn of_six_axes(joint: &Generic6DofJoint3D, posture: &Posture, dt: f64) -> [Freedom; 6] {
     let mut freedoms = [FREE; 6];
     for axis in 0..3 {
-        let flag = |flag| [Generic6DofJoint3D::get_flag_x, Generic6DofJoint3D::get_flag_y, Generic6DofJoint3D::get_flag_z][axis](joint, flag);
-        let param = |param| [Generic6DofJoint3D::get_param_x, Generic6DofJoint3D::get_param_y, Generic6DofJoint3D::get_param_z][axis](joint, param);
+        let flag = |flag| {
+            [Generic6DofJoint3D::get_flag_x, Generic6DofJoint3D::get_flag_y, Generic6DofJoint3D::get_flag_z]
+                [axis](joint, flag)
+        };
+        let param = |param| {
+            [
+                Generic6DofJoint3D::get_param_x,
+                Generic6DofJoint3D::get_param_y,
+                Generic6DofJoint3D::get_param_z,
+            ][axis](joint, param)
+        };
         let motor = |limit| Some(Drive::Motor(f64::from(param(limit)).max(0.0) * dt));
         if flag(AxisFlag::ENABLE_LINEAR_LIMIT) {
-            freedoms[axis] = posture.slides(axis, [AxisParam::LINEAR_LOWER_LIMIT, AxisParam::LINEAR_UPPER_LIMIT].map(param));
+            freedoms[axis] = posture
+                .slides(axis, [AxisParam::LINEAR_LOWER_LIMIT, AxisParam::LINEAR_UPPER_LIMIT].map(param));
         }
         if flag(AxisFlag::ENABLE_ANGULAR_LIMIT) {
-            freedoms[axis + 3] = posture.turns(axis, [AxisParam::ANGULAR_LOWER_LIMIT, AxisParam::ANGULAR_UPPER_LIMIT].map(param));
+            freedoms[axis + 3] = posture
+                .turns(axis, [AxisParam::ANGULAR_LOWER_LIMIT, AxisParam::ANGULAR_UPPER_LIMIT].map(param));
         }
         if flag(AxisFlag::ENABLE_MOTOR) {
             freedoms[axis + 3].drive = motor(AxisParam::ANGULAR_MOTOR_FORCE_LIMIT);
@@ -121,7 +136,8 @@ fn of_six_axes(joint: &Generic6DofJoint3D, posture: &Posture, dt: f64) -> [Freed
                 AxisParam::LINEAR_SPRING_EQUILIBRIUM_POINT,
             ]
             .map(|name| f64::from(param(name)));
-            freedoms[axis].drive = Some(Drive::Spring { stiffness, damping, offset: posture.slide[axis] - rest });
+            freedoms[axis].drive =
+                Some(Drive::Spring { stiffness, damping, offset: posture.slide[axis] - rest });
         }
     }
     // Each engine has its own axes for a turn about several, and holds such limits well enough alone.

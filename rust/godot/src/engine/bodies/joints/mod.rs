@@ -52,7 +52,8 @@ impl Joints {
             self.look_at(id);
         }
         for _ in 0..LOOKS.min(self.known.len()) {
-            let next = self.known.range(NodeId(self.last_looked_at.saturating_add(1))..).chain(&self.known).next();
+            let next =
+                self.known.range(NodeId(self.last_looked_at.saturating_add(1))..).chain(&self.known).next();
             let Some((&id, _)) = next else { return };
             self.last_looked_at = id.0;
             self.look_at(id);
@@ -87,7 +88,9 @@ impl Joints {
     }
 
     fn look_at(&mut self, id: NodeId) {
-        let Some(known) = self.known.get_mut(&id).filter(|known| known.looked_at != self.tick) else { return };
+        let Some(known) = self.known.get_mut(&id).filter(|known| known.looked_at != self.tick) else {
+            return;
+        };
         let is_fresh = std::mem::replace(&mut known.looked_at, self.tick) + 1 == self.tick;
         match alive::<Node>(id).filter(|node| node.is_inside_tree()).map(Gd::try_cast::<Joint3D>) {
             None => self.replace(id, None),
@@ -130,14 +133,20 @@ fn read(id: NodeId, record: &mut Record, dt: f64) -> Option<FoundJoint> {
     for freedom in freedoms.iter_mut().filter(|freedom| !record.is_exact && freedom.hold != Hold::Locked) {
         freedom.hold = Hold::Free;
     }
-    let mut joint = Joint { pivot: to_core(frames[1].origin), axes: matrix_to_core(frame.basis), freedoms, ..Joint::default() };
+    let mut joint = Joint {
+        pivot: to_core(frames[1].origin),
+        axes: matrix_to_core(frame.basis),
+        freedoms,
+        ..Joint::default()
+    };
     let nodes = bodies.map(|body| {
         let body = body?;
         if Movable::of(&body.clone().upcast()).is_some_and(|body| body.snapshot().kind == Kind::Dynamic) {
             return Some(node_id(&body));
         }
         let state = PhysicsServer3D::singleton().body_get_direct_state(body.get_rid())?;
-        joint.fixed_velocity = to_core(state.get_velocity_at_local_position(frames[1].origin - body.get_global_position()));
+        joint.fixed_velocity =
+            to_core(state.get_velocity_at_local_position(frames[1].origin - body.get_global_position()));
         joint.fixed_spin = to_core(state.get_angular_velocity());
         None
     });

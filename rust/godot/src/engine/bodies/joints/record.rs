@@ -29,7 +29,11 @@ pub fn frame_of(body: Option<&Gd<PhysicsBody3D>>) -> Transform3D {
 }
 
 fn unscaled(transform: Transform3D) -> Transform3D {
-    if transform.basis.determinant().is_normal() { transform.orthonormalized() } else { Transform3D::IDENTITY }
+    if transform.basis.determinant().is_normal() {
+        transform.orthonormalized()
+    } else {
+        Transform3D::IDENTITY
+    }
 }
 
 impl Record {
@@ -77,7 +81,8 @@ impl Record {
         let skeleton = lineage(bone).find_map(|node| node.try_cast::<Skeleton3D>().ok());
         let Some((skeleton, parent)) = skeleton.zip(bone.get_parent()) else { return Vec::new() };
         let siblings = parent.get_children();
-        let bones: Vec<Gd<PhysicalBone3D>> = siblings.iter_shared().filter_map(|node| node.try_cast().ok()).collect();
+        let bones: Vec<Gd<PhysicalBone3D>> =
+            siblings.iter_shared().filter_map(|node| node.try_cast().ok()).collect();
         let is_bone = |id: &i32| (0..skeleton.get_bone_count()).contains(id);
         let record = |bone: &Gd<PhysicalBone3D>| {
             let line = std::iter::successors(Some(bone.get_bone_id()).filter(is_bone), |&id| {
@@ -85,7 +90,10 @@ impl Record {
             });
             let above = line.skip(1).find_map(|id| bones.iter().find(|other| other.get_bone_id() == id))?;
             let frame = bone.get_global_transform() * bone.get_joint_offset();
-            Some((node_id(bone), Self::between(&[above, bone].map(|bone| Some(bone.clone().upcast())), frame)))
+            Some((
+                node_id(bone),
+                Self::between(&[above, bone].map(|bone| Some(bone.clone().upcast())), frame),
+            ))
         };
         bones.iter().filter(|bone| bone.is_inside_tree()).filter_map(record).collect()
     }
