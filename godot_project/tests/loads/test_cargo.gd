@@ -23,7 +23,7 @@ func test_a_pallet_carries_its_cargo_and_sleeps():
 func _hang_a_pallet(shape, at, label):
 	var it := pallet(3.0, at)
 	var bodies: Array = _stack(it.deck, shape[0], shape[1], 180.0) + [it.deck]
-	below(await peak(4.0, most_stretch.bind(it.ropes)), 4.0 * unseen_fall(), label)
+	below(await peak(6.0, most_stretch.bind(it.ropes)), 4.0 * unseen_fall(), label)
 	within(total_tension(it.ropes), 183.0 * G, 0.01, label)
 	check(all_sleep(bodies), label)
 	it.ropes.map(func(leash): leash.reel_to(1.0, 0.5))

@@ -91,6 +91,7 @@ func test_a_pause_keeps_a_characters_swing_and_stops_a_winch():
 		node.process_mode = Node.PROCESS_MODE_PAUSABLE
 	winch.reel_to(1.0, 0.5)
 	await seconds(0.7)
+	await frames(1)
 	get_tree().paused = true
 	PhysicsServer3D.set_active(true)
 	var before := [player.position, winch.max_length]

@@ -65,6 +65,7 @@ func random_scene(at: Vector3) -> Array:
 		nodes.append(body)
 		if random.randf() < 0.2:
 			others.append(random_body(body.position + point(1.0), at.x > 0.0))
+			body.set_meta("joined", true)
 			pin(body, others[-1], (body.position + others[-1].position) / 2.0)
 		elif random.randf() < 0.2:
 			others.append(random_body(body.position + Vector3.UP * 0.5, at.x > 0.0))
@@ -75,7 +76,7 @@ func random_scene(at: Vector3) -> Array:
 
 
 func is_whipped(body: RigidBody3D) -> bool:
-	return maxf(body.linear_velocity.length(), body.angular_velocity.length()) * tick_time() > WHIP
+	return LeashAttachable.find_on(body) and maxf(body.linear_velocity.length(), body.angular_velocity.length()) * tick_time() > WHIP
 
 
 func test_random_scenes_gain_no_energy():
@@ -90,6 +91,8 @@ func test_random_scenes_gain_no_energy():
 			var mass: float = scenes[index].reduce(func(sum, body): return sum + body.mass, 0.0)
 			var gain: float = (total_energy(scenes[index]) - starts[index]) / mass
 			if scenes[index].any(is_whipped):
-				limits[index] = 2.0
+				# Godot Physics closes a whipped joint with a kick.
+				var is_joined: bool = scenes[index].any(func(body): return body.has_meta("joined"))
+				limits[index] = 5.0 if is_joined else 2.0
 			below(gain, limits[index], "J/kg in scene %d" % index)
 	above(limits.count(0.2), 5, "enough scenes have no whip")

@@ -30,6 +30,8 @@ pub struct Rope {
     pub announced: bool,
     pub(crate) disposed: Option<Reason>,
     pub(crate) in_tree: bool,
+    /// All its ties jumped alike in last tick.
+    pub(crate) has_jumped: bool,
     /// It is not processing, and nor is one of its bodies, which the engine still moves.
     pub(crate) holds_kept_body: bool,
     pub(crate) status: Status,
@@ -98,6 +100,7 @@ impl Rope {
             announced: false,
             disposed: None,
             in_tree: false,
+            has_jumped: false,
             holds_kept_body: false,
             status: Status::Loose,
             group: None,

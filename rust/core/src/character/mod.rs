@@ -116,7 +116,10 @@ impl Character {
             habit.met_false_floor = conduct.carried;
             habit.fall = habit.fall.filter(|&fall| fall >= STEADY);
         } else if let Some(time) = step.time {
-            let into_wall = state.wall.map_or(DVec3::ZERO, |wall| wall * conduct.handed.dot(wall).min(0.0));
+            // What a wall took is not the script's doing. One that moves away may have taken nothing.
+            let into_wall = state.wall.map_or(DVec3::ZERO, |wall| {
+                wall * (conduct.handed - step.answer).dot(wall).clamp(conduct.handed.dot(wall).min(0.0), 0.0)
+            });
             let run = Run {
                 handed: conduct.handed - into_wall,
                 answer: step.answer,

@@ -171,8 +171,8 @@ impl RopeState {
     /// Ends the tick with `tension`, of which `load` counts against `break_force`, and with the path
     /// `overshoot` metres longer than the rope.
     pub(crate) fn record(&mut self, tension: f64, load: f64, overshoot: f64, tick: Tick) {
-        let is_plainly_slack = tension == 0.0 && overshoot < -TAUT_SLACK;
-        self.tension = if is_plainly_slack { 0.0 } else { self.mean_with(self.tension, tension, tick) };
+        let is_plain = self.history.dt == 0.0 || tension == 0.0 && overshoot < -TAUT_SLACK;
+        self.tension = if is_plain { tension } else { self.mean_with(self.tension, tension, tick) };
         self.history.mean_load = self.mean_with(self.history.mean_load, load, tick);
         let (history, dt) = (&mut self.history, tick.dt);
         if self.settings.break_window > dt {

@@ -38,7 +38,7 @@ impl Group<'_> {
     pub(super) fn build_rows(&mut self, fallback: Fallback, separation: f64) -> bool {
         self.work.system.clear(self.bodies.len());
         let mut sensitive = false;
-        let mut next_pair = 0;
+        let (mut next_pair, calm) = (0, fallback != Fallback::Exact);
         for &rope in self.ropes {
             if !self.work.plans[rope].pulls_by_force() {
                 continue;
@@ -54,9 +54,9 @@ impl Group<'_> {
                 .iter()
                 .filter_map(StationMotion::driven)
                 .map(|body| self.work.motions[body].slot);
-            next_pair = self.push_pairs(next_pair, slots.max().unwrap_or(0));
+            next_pair = self.push_pairs(next_pair, slots.max().unwrap_or(0), calm);
         }
-        self.push_pairs(next_pair, usize::MAX);
+        self.push_pairs(next_pair, usize::MAX, calm);
         self.push_character_rows();
         sensitive
     }

@@ -65,8 +65,8 @@ impl EngineHost {
         self.on_spatial(node, record, |node| moment.transform_of(node)).map(to_pose)
     }
 
-    /// Call in every tick. Returns whether the engine has stepped its bodies since the last that took time.
-    pub fn start_tick(&mut self, world: Option<Gd<World3D>>, dt: f64) -> bool {
+    /// Call in every tick. Returns whether the engine's bodies are ready for its forces.
+    pub fn start_tick(&mut self, world: Option<Gd<World3D>>, dt: f64, is_paused: bool) -> bool {
         if self.bodies.is_empty() {
             self.heartbeat = None;
             return true;
@@ -83,7 +83,7 @@ impl EngineHost {
                 .for_each(|dynamic| dynamic.cancel_own_forces(steps));
         }
         self.joints.start_tick(Engine::singleton().get_physics_frames() + 1, dt, census::take_new_joints());
-        dt > 0.0 && heartbeat.take_beat()
+        dt > 0.0 && heartbeat.take_beat(is_paused)
     }
 
     /// Applies an output that is for a dynamic body.

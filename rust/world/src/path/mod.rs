@@ -156,6 +156,14 @@ impl Path {
         self.wrapping.iter_mut().for_each(|wrapping| wrapping.change_fixed(&fixed));
     }
 
+    /// How far the collider of each bend has taken it since last tick.
+    pub(crate) fn obstacle_moves(&self, host: &dyn Host) -> impl Iterator<Item = DVec3> {
+        self.bends().iter().filter_map(|bend| {
+            let collider = self.wrapping.as_ref()?.collider(bend)?;
+            Some(collider.carry(bend, collider.present_pose(host)) - bend.position)
+        })
+    }
+
     /// Everything has been moved by `shift`.
     pub(crate) fn translate(&mut self, shift: DVec3, host: &dyn Host) {
         self.ties_mut().for_each(|tie| tie.translate(shift));

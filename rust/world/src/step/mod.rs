@@ -29,7 +29,7 @@ pub struct Pace {
     pub tick: Tick,
     /// Only some nodes run, if any.
     pub is_paused: bool,
-    /// The engine has not moved its dynamic bodies since last tick, and last tick's forces are waiting.
+    /// The engine does not move its dynamic bodies, so forces would pile up.
     pub is_frozen: bool,
 }
 

@@ -12,6 +12,8 @@ use crate::rope::Status;
 /// Jumps are alike if they differ by less than this share of their length, and less than this (m).
 const SAME_SHARE: f64 = 0.1;
 const SAME_JUMP: f64 = 1.0;
+/// m. After a shorter jump, a rope that wraps nothing yet is swept through what may have stayed behind.
+const FAR: f64 = 25.0;
 
 impl World {
     /// Call at the end of each frame, which took `time` seconds. What anchors have moved in frames is given
@@ -51,10 +53,12 @@ impl World {
 impl RopeMut<'_> {
     /// When all its ties have jumped alike, as under a floating origin, nothing has happened to it.
     pub(crate) fn follow_origin(&mut self) {
-        if !self.pulls() || self.world.is_asleep(self.id) {
+        // Jumps in tick after tick are motion.
+        if std::mem::take(&mut self.has_jumped) || !self.pulls() || self.world.is_asleep(self.id) {
             return;
         }
         let Some(shift) = self.common_jump() else { return };
+        self.has_jumped = true;
         let (rope, bodies) = (&mut self.world.ropes[self.id], &mut self.world.bodies);
         rope.path.translate(shift, self.host);
         for id in rope.path.bodies() {
@@ -68,6 +72,11 @@ impl RopeMut<'_> {
         let first = self.path.ties().next()?.jump(self.host).filter(|jump| jump.length() > TELEPORT)?;
         let margin = SAME_JUMP.min(SAME_SHARE * first.length());
         let is_alike = |tie: &Tie| tie.jump(self.host).is_some_and(|jump| jump.distance(first) < margin);
+        let mut obstacles = self.path.obstacle_moves(self.host).peekable();
+        let meets_unknown = obstacles.peek().is_none() && self.meets_obstacles() && first.length() < FAR;
+        if meets_unknown || obstacles.any(|jump| jump.distance(first) >= margin) {
+            return None;
+        }
         // An error in the shift would be a jerk of an anchor, so the stillest of those tells it.
         let is_free = |tie: &Tie| {
             tie.body.is_some_and(|body| {

@@ -34,6 +34,8 @@ pub(super) struct Patch {
     /// The friction rows' impulses in the last pass.
     friction: [f64; 3],
     is_solved: bool,
+    /// The other is loose and not in the solve, so it could not be given its part.
+    pub is_one_sided: bool,
     /// Which of the first points bore no load in it.
     lifted: u64,
 }
@@ -68,7 +70,7 @@ impl Pairs {
                     pressure,
                     weight,
                     friction: [0.0; 3],
-                    is_solved: false,
+                    is_solved: false, is_one_sided: other.is_none() && first.other_inverse_mass > 0.0,
                     lifted: 0,
                 };
                 self.all.push(Pair { bodies: (index, other), link: Link::Patch(patch), rows: 0..0 });

@@ -52,7 +52,7 @@ impl JointRows {
 
 impl Group<'_> {
     /// The holds come first, and the drives last.
-    pub(super) fn push_joint(&mut self, rows: &JointRows) {
+    pub(super) fn push_joint(&mut self, rows: &JointRows, calm: bool) {
         let (joint, dt) = (self.data.joints[rows.index], self.dt);
         let rigid = Row {
             compliance: PAIR_COMPLIANCE / self.mass,
@@ -72,7 +72,7 @@ impl Group<'_> {
             }
         }
         for body in joint.bodies.into_iter().flatten() {
-            self.push_turning(body, joint.pivot - self.data.bodies[body].position, rows.force, false);
+            self.push_turning(body, joint.pivot - self.data.bodies[body].position, rows.force, calm);
         }
         for (axis, freedom) in joint.freedoms.into_iter().enumerate() {
             let row = match freedom.drive {

@@ -87,14 +87,14 @@ impl Group<'_> {
     }
 
     /// Adds the pairs from `first` on, as far as the body in `last_slot`. Returns the next.
-    pub(super) fn push_pairs(&mut self, first: usize, last_slot: usize) -> usize {
+    pub(super) fn push_pairs(&mut self, first: usize, last_slot: usize, calm: bool) -> usize {
         let mut next = first;
         while let Some(&(_, index)) = self.work.pairs.present.get(next).filter(|(slot, _)| *slot <= last_slot)
         {
             let (start, Pair { bodies, link, .. }) =
                 (self.work.system.rows.len(), self.work.pairs.all[index].clone());
             match link {
-                Link::Joint(joint) => self.push_joint(&joint),
+                Link::Joint(joint) => self.push_joint(&joint, calm),
                 Link::Patch(patch) => self.push_patch(bodies, &patch),
             }
             self.work.pairs.all[index].rows = start..self.work.system.rows.len();
@@ -131,6 +131,7 @@ impl Group<'_> {
             let rows = &mut self.work.system.rows[pair.rows.clone()];
             let share = match &pair.link {
                 Link::Joint(joint) => joint.drop_drives(&self.data.joints, rows),
+                Link::Patch(Patch { is_one_sided: true, .. }) => 0.0,
                 Link::Patch(_) => pair
                     .each_body()
                     .map(|body| contacts::applied_share(&self.data.bodies[body]))
