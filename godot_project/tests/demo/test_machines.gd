@@ -25,13 +25,18 @@ func test_the_crane_carries_loose_cargo_and_a_ragdoll():
 	await open(DemoMenu.SCENES["Crane"])
 	await seconds(3.0)
 	within(figure(&"pallet"), 322.0 * G, 0.01)
-	within(figure(&"dummy"), 70.0 * G, 0.05)
+	var sum := 0.0
+	for _tick in 180:
+		await ticks(1)
+		sum += figure(&"dummy")
+	within(sum / 180.0, 70.0 * G, 0.02)
 	pilot.key(KEY_D, true)
 	for _tick in 240:
 		await ticks(1)
 		for cable in [part("PalletCable"), part("DummyRope")]:
 			# The jib has made its next move already.
-			below(cable.get_span() - cable.max_length, 0.05)
+			var move: float = cable.node_a.position.z * scene.SLEW_SPEED / 60.0
+			below(cable.get_span() - cable.max_length, move)
 	for box in part("Pallet").get_node("Cargo").get_children():
 		above(part("Pallet").get_node("Deck").to_local(box.global_position).y, 0.45)
 

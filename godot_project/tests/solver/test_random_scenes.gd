@@ -76,7 +76,10 @@ func random_scene(at: Vector3) -> Array:
 
 
 func is_whipped(body: RigidBody3D) -> bool:
-	return LeashAttachable.find_on(body) and maxf(body.linear_velocity.length(), body.angular_velocity.length()) * tick_time() > WHIP
+	return (
+		LeashAttachable.find_on(body)
+		and maxf(body.linear_velocity.length(), body.angular_velocity.length()) * tick_time() > WHIP
+	)
 
 
 func test_random_scenes_gain_no_energy():

@@ -58,7 +58,8 @@ fn pace() -> Option<(Gd<Window>, Pace)> {
     let root = tree.get_root()?;
     let dt = root.get_physics_process_delta_time();
     bodies::catch_up(&root);
-    let is_ready = runtime::with(|runtime| runtime.host.start_tick(root.find_world_3d(), dt, tree.is_paused()));
+    let is_ready =
+        runtime::with(|runtime| runtime.host.start_tick(root.find_world_3d(), dt, tree.is_paused()));
     let tick = Tick { dt, usual_dt: f64::from(Engine::singleton().get_physics_ticks_per_second()).recip() };
     (dt > 0.0).then(|| (root, Pace { tick, is_paused: tree.is_paused(), is_frozen: !is_ready }))
 }

@@ -70,7 +70,8 @@ impl Pairs {
                     pressure,
                     weight,
                     friction: [0.0; 3],
-                    is_solved: false, is_one_sided: other.is_none() && first.other_inverse_mass > 0.0,
+                    is_solved: false,
+                    is_one_sided: other.is_none() && first.other_inverse_mass > 0.0,
                     lifted: 0,
                 };
                 self.all.push(Pair { bodies: (index, other), link: Link::Patch(patch), rows: 0..0 });

@@ -37,7 +37,8 @@ impl Heartbeat {
         let reports = Arc::<Reports>::default();
         let heard = reports.clone();
         let on_step = Callable::from_sync_fn("leash_heartbeat", move |arguments| {
-            let state = arguments.first().and_then(|state| state.try_to::<Gd<PhysicsDirectBodyState3D>>().ok());
+            let state =
+                arguments.first().and_then(|state| state.try_to::<Gd<PhysicsDirectBodyState3D>>().ok());
             let is_empty = version::piles_up_gravity() && state.is_some_and(|state| state.get_step() == 0.0);
             heard.empty_steps.fetch_add(is_empty.into(), Ordering::Relaxed);
             heard.in_pause.store(tree::scene_tree().is_some_and(|tree| tree.is_paused()), Ordering::Relaxed);
