@@ -10,6 +10,7 @@ pub mod polyline;
 pub mod rope;
 pub mod solid;
 pub mod solver;
+pub mod spans;
 pub mod tick;
 pub mod touch;
 pub mod wrap;

@@ -11,6 +11,8 @@ pub enum Range {
     Limit,
     /// More than zero; infinity means "at once".
     Speed,
+    /// Of either sign, and finite.
+    Finite,
     /// Degrees from a cone's axis to its side.
     ConeAngle,
 }
@@ -25,6 +27,7 @@ impl Range {
             Self::Positive => (1.0 / LARGEST..=LARGEST).contains(&value),
             Self::Limit => value >= 0.0,
             Self::Speed => value > 0.0,
+            Self::Finite => value.abs() <= LARGEST,
             Self::ConeAngle => (0.0..=90.0).contains(&value),
         }
     }
@@ -36,6 +39,7 @@ impl Range {
             Self::Positive => "a finite number above 0",
             Self::Limit => "0 or more, or INF",
             Self::Speed => "above 0",
+            Self::Finite => "a finite number",
             Self::ConeAngle => "from 0 to 90 degrees",
         }
     }

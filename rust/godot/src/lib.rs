@@ -20,6 +20,7 @@ mod entry {
 
     use crate::engine::bodies::census;
     use crate::nodes::attachable::LeashAttachable;
+    use crate::nodes::leash::cutting;
     use crate::runtime::{self, Hooks};
     use crate::schedule;
 
@@ -32,6 +33,7 @@ mod entry {
                 runtime::start(Hooks {
                     tick: schedule::tick,
                     frame: schedule::frame,
+                    cut: |rope, distance| drop(cutting::cut(rope, distance)),
                     new_attachable: || LeashAttachable::new_alloc().upcast(),
                 });
                 census::start_soon();

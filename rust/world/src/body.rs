@@ -13,6 +13,8 @@ use crate::pose::Pose;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BodySettings {
     pub response: Response,
+    /// `μ` of ropes at its bends and guides, in place of their own.
+    pub friction: Option<f64>,
     /// The rest are [`CharacterSettings`].
     pub mass: f64,
     pub pull_strength: f64,
@@ -24,7 +26,7 @@ impl Default for BodySettings {
     fn default() -> Self {
         let CharacterSettings { mass, pull_strength, carry_momentum, climb_height } =
             CharacterSettings::default();
-        Self { response: Response::Auto, mass, pull_strength, carry_momentum, climb_height }
+        Self { response: Response::Auto, friction: None, mass, pull_strength, carry_momentum, climb_height }
     }
 }
 

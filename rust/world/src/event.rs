@@ -4,7 +4,7 @@ use glam::DVec3;
 use leash_core::rope::Reason;
 
 use crate::ids::{NodeId, RopeId};
-use crate::release::Release;
+use crate::release::{GripRelease, Release};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
@@ -32,6 +32,25 @@ pub enum Event {
     Released {
         tool: NodeId,
         reason: Release,
+    },
+    /// A rope that dangles has snapped, and is to be cut at this distance. `tension` is in N.
+    Parted {
+        rope: RopeId,
+        distance: f64,
+        tension: f64,
+    },
+    /// Nothing holds it any more. `Disposed` follows.
+    Fell(RopeId),
+    Grabbed {
+        grip: NodeId,
+        rope: RopeId,
+    },
+    Blocked(NodeId),
+    GripReleased(NodeId, GripRelease),
+    /// A free end has run through the rope's first or its last guide.
+    LeftGuide {
+        rope: RopeId,
+        is_first: bool,
     },
     /// Both ends are now on one moving body.
     Looped(RopeId),

@@ -123,6 +123,12 @@ pub trait Host {
     /// Adds the body's joints, but for those that were found from another body in this tick.
     fn find_joints(&mut self, body: BodyId, joints: &mut Vec<FoundJoint>);
 
+    /// m/s² where no area changes it.
+    fn gravity(&self) -> DVec3;
+
+    /// m/s at a point of a dynamic body or a character.
+    fn velocity_at(&self, body: BodyId, point: DVec3) -> Option<DVec3>;
+
     /// Whether the node is neither paused nor disabled.
     fn is_running(&self, node: NodeId) -> bool;
 

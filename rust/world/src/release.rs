@@ -1,4 +1,4 @@
-//! Why a rope leaves a grapple.
+//! Why a rope leaves a grapple or a grip.
 
 leash_core::numbered! {
     /// Why a grapple let go.
@@ -8,5 +8,15 @@ leash_core::numbered! {
         LineOfSight = "RELEASE_LINE_OF_SIGHT",
         TargetLost = "RELEASE_TARGET_LOST",
         Unequipped = "RELEASE_UNEQUIPPED",
+        Cut = "RELEASE_CUT",
+    }
+}
+
+leash_core::numbered! {
+    /// Why a grip let go.
+    GripRelease {
+        Input = "RELEASE_INPUT",
+        RopeLost = "RELEASE_ROPE_LOST",
+        RanOut = "RELEASE_RAN_OUT",
     }
 }

@@ -1,12 +1,13 @@
 //! One rope: its settings, its path, and how far along it is in its life.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use leash_core::rope::{Reason, RopeState};
+use leash_core::spans::{Corner, CornerKind, Layout, Spans};
 use leash_core::wrap::Obstruction;
 
 use crate::host::Host;
 use crate::ids::{BodyId, GroupId, NodeId, SpaceId};
-use crate::path::{B, Hand, Path};
+use crate::path::{A, B, Hand, Path, Station};
 use crate::peers::{NetState, Peer};
 use crate::release::Release;
 
@@ -30,6 +31,8 @@ pub struct Rope {
     pub announced: bool,
     pub(crate) disposed: Option<Reason>,
     pub(crate) in_tree: bool,
+    /// It has lost an end or a grip, or been cut, and falls if nothing else holds it.
+    pub(crate) may_fall: bool,
     /// All its ties jumped alike in last tick.
     pub(crate) has_jumped: bool,
     /// It is not processing, and nor is one of its bodies, which the engine still moves.
@@ -53,7 +56,7 @@ pub struct Rope {
 /// Whether the ends are fit to be pulled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Status {
-    /// An end is unset, or the rope is outside the tree.
+    /// An end is unset and it does not hang, or the rope is outside the tree.
     Loose,
     /// A node has yet to enter the tree.
     Waiting,
@@ -100,6 +103,7 @@ impl Rope {
             announced: false,
             disposed: None,
             in_tree: false,
+            may_fall: false,
             has_jumped: false,
             holds_kept_body: false,
             status: Status::Loose,
@@ -153,6 +157,46 @@ impl Rope {
         self.state.take_up_to.unwrap_or(self.state.settings.max_length)
     }
 
+    pub(crate) fn layout(&self) -> Layout {
+        let feeds_at_b = self.path.ends[B].hand.is_some() || self.path.ends[A].node.is_none();
+        Layout { length: self.state.settings.max_length, feeds_at_b }
+    }
+
+    /// The path's corners at `points`. `friction` gives the `μ` of a body, or of none.
+    pub(crate) fn corners(&self, points: &[DVec3], friction: impl Fn(Option<BodyId>) -> f64) -> Vec<Corner> {
+        let (mut corners, mut points, mut ties) = (Vec::new(), points.iter(), self.path.tie_kinds());
+        self.path.visit(|station| {
+            let (kind, body) = match station {
+                Station::End(tie) | Station::Guide(tie) => (ties.next(), tie.body),
+                Station::Bend(bend, collider) => (Some(CornerKind::Bend(bend.collider)), collider.and_then(|collider| collider.body)),
+            };
+            corners.extend(kind.zip(points.next()).map(|(kind, &position)| Corner { kind, position, friction: friction(body) }));
+        });
+        corners
+    }
+
+    /// The distance of each corner.
+    pub(crate) fn locate(&self, corners: &[Corner]) -> Vec<f64> {
+        self.path.spans.as_deref().unwrap_or(&Spans::default()).locate(corners, self.layout())
+    }
+
+    /// The grips with their distances, from A to B.
+    pub fn grips(&self) -> impl Iterator<Item = (NodeId, f64)> {
+        let grips = self.path.spans.iter().flat_map(|spans| spans.grips(self.layout()));
+        grips.map(|(id, distance)| (NodeId(id), distance))
+    }
+
+    /// The distances of its stations between the ends, if it is divided.
+    pub fn stations(&self) -> Vec<f64> {
+        self.path.spans.as_ref().map_or_else(Vec::new, |spans| spans.stations(self.layout()))
+    }
+
+    /// N.
+    pub fn tension_at(&self, distance: f64) -> f64 {
+        let spans = self.path.spans.as_ref().filter(|_| self.pulls());
+        spans.map_or(self.state.tension, |spans| spans.tension_at(distance, self.layout()))
+    }
+
     pub fn is_in_hand(&self) -> bool {
         self.path.ends[B].hand.is_some() && !self.is_disposed()
     }
@@ -165,7 +209,8 @@ impl Rope {
 
     /// The nodes without which it cannot be.
     pub fn essential_nodes(&self) -> impl Iterator<Item = NodeId> {
-        self.path.ends.iter().flat_map(|end| end.nodes()).chain(self.holder.map(|holder| holder.tool))
+        let ends = self.path.ends.iter().filter(|_| !self.state.settings.dangles);
+        ends.flat_map(|end| end.nodes()).chain(self.holder.map(|holder| holder.tool))
     }
 
     /// Whether another peer decides when it snaps.

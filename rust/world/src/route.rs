@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3};
 use leash_core::drawn::Route;
+use leash_core::polyline::path_length;
 use leash_core::rope::Mode;
 
 use crate::ids::{BodyId, NodeId};
@@ -39,6 +40,7 @@ impl Rope {
     pub fn write_route(&self, taut: bool, radius: f64, locate: &impl Locate, route: &mut Route) {
         route.corners.clear();
         route.guides.clear();
+        route.slacks.clear();
         route.loose = self.path.ends.each_ref().map(|end| end.node.is_none());
         let mut is_whole = true;
         self.path.visit(|station| match station {
@@ -63,6 +65,9 @@ impl Rope {
         let settings = &self.state.settings;
         route.length = settings.max_length;
         route.taut = settings.mode == Mode::Rod || taut && route.length - route.span() < VISIBLE_SLACK;
+        route.is_heavy = settings.mass_per_length > 0.0 && !settings.pushes();
+        (route.hangs, route.taut) = (self.path.hangs(), route.taut && !route.is_heavy);
+        self.share_slack(route);
         self.lift_bends(radius, route);
         // A grapple pulls at the player's origin but is drawn to its muzzle, with the same slack.
         if let Some(muzzle) = self.path.ends[B].muzzle(locate)
@@ -71,6 +76,21 @@ impl Rope {
             route.length = (route.length + before.distance(muzzle) - before.distance(*last)).max(0.0);
             *last = muzzle;
         }
+    }
+
+    /// A divided rope knows how much of it is in each leg.
+    fn share_slack(&self, route: &mut Route) {
+        if self.path.spans.is_none() || route.guides.is_empty() {
+            return;
+        }
+        let (distances, last) = (self.locate(&self.corners(&route.corners, |_| 0.0)), route.corners.len() - 1);
+        let guides = route.guides.iter().map(|&corner| (corner, distances[corner]));
+        let bounds: Vec<_> = [(0, 0.0)].into_iter().chain(guides).chain([(last, route.length)]).collect();
+        route.slacks.extend(bounds.windows(2).map(|pair| {
+            let slack = pair[1].1 - pair[0].1 - path_length(route.corners[pair[0].0..=pair[1].0].iter().copied());
+            let is_taut = !route.is_heavy && slack < VISIBLE_SLACK && pair[0].0 != pair[1].0;
+            if is_taut { 0.0 } else { slack.max(0.0) }
+        }));
     }
 
     /// The load's path touches what it bends round, and a rope with a thickness lies on it.

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::route::length_of;
 use super::strand::Task;
-use super::{Look, Route};
+use super::{Look, Route, Shape};
 
 /// What holds for every strand of a rope in one tick.
 #[derive(Clone, Copy)]
@@ -16,6 +16,18 @@ pub(super) struct Legs<'a> {
     pub dt: f64,
     /// After a snap, the length in m and the segments of the half at A and the half at B.
     pub halves: Option<[(f64, usize); 2]>,
+}
+
+impl Look {
+    /// A rope with a free end is simulated whatever its style, and a heavy one hangs truly.
+    pub(super) fn on(&self, route: &Route) -> Self {
+        let shape = match self.shape {
+            _ if route.hangs => Shape::Simulated,
+            Shape::Sag if route.is_heavy => Shape::Catenary,
+            shape => shape,
+        };
+        Self { shape, ..*self }
+    }
 }
 
 impl<'a> Legs<'a> {
@@ -60,6 +72,6 @@ impl<'a> Legs<'a> {
         } else {
             length_of(path) / self.route.span().max(f64::MIN_POSITIVE)
         };
-        Task { path, pinned, slack: whole.slack * share, ..whole }
+        Task { path, pinned, slack: self.route.slacks.get(leg).map_or(whole.slack * share, |slack| *slack), ..whole }
     }
 }

@@ -106,6 +106,29 @@ impl DrawnRope {
         self.provisional = 0;
     }
 
+    /// Lets a simulated rope that nothing holds fall from where it is, and fade. Returns its route from now on.
+    pub fn let_fall(&mut self, look: &Look, gravity: DVec3) -> Option<Route> {
+        let points: Vec<_> = self.strands.iter().flat_map(|strand| strand.points.iter().copied()).collect();
+        let velocity = self.strands.iter().flat_map(|strand| &strand.velocities).sum::<DVec3>() / points.len() as f64;
+        let (middle, corners) = (*points.get(points.len() / 2)?, vec![points[0], points[points.len() - 1]]);
+        self.reset();
+        self.strands.extend(snap::part(&Line { points, ..Line::default() }, middle, look.segments));
+        self.strands.iter_mut().for_each(|half| half.velocities.fill(velocity));
+        (self.snapped, self.provisional) = (Some(0.0), 0);
+        Some(Route { corners, loose: [true; 2], hangs: true, gravity, ..Route::default() })
+    }
+
+    /// Adds `velocity` (m/s) to the simulated rope at `place`, and less to the rope beside it.
+    pub fn push(&mut self, place: DVec3, velocity: DVec3) {
+        self.wake();
+        for strand in &mut self.strands {
+            let width = 2.0 * strand.length / strand.points.len() as f64;
+            for (point, own) in strand.points.iter().zip(&mut strand.velocities) {
+                *own += velocity * (1.0 - point.distance(place) / width.max(1e-9)).max(0.0);
+            }
+        }
+    }
+
     /// Empty unless the rope is simulated and whole.
     pub fn save(&self) -> Vec<SavedStrand> {
         let strands = self.strands.iter().filter(|_| !self.is_snapped());
@@ -142,6 +165,7 @@ impl DrawnRope {
         scenery: &mut Scenery,
         scratch: &mut Scratch,
     ) {
+        let look = &look.on(route);
         if !(dt > 0.0 && dt.is_finite()) {
             return;
         }
@@ -271,6 +295,7 @@ impl DrawnRope {
 
     /// Writes the rope as it is to be drawn on `route`, `blend` of the way through the last tick.
     pub fn trace(&self, route: &Route, look: &Look, blend: f64, line: &mut Line) {
+        let look = &look.on(route);
         line.points.clear();
         line.gap = None;
         line.radius = look.radius();
@@ -294,8 +319,16 @@ impl DrawnRope {
             return;
         } else {
             let sag = (look.shape == Shape::Sag).then_some(look.sag);
-            let (path, slack) = (&route.corners[..], route.slack());
-            Drape { path, slack, sag, pull: legs.pull, segments, width: look.width }.hang(&mut line.points);
+            let drape = |path, slack, segments| Drape { path, slack, sag, pull: legs.pull, segments, width: look.width };
+            if route.slacks.is_empty() {
+                drape(&route.corners, route.slack(), segments).hang(&mut line.points);
+            } else {
+                for task in legs.tasks() {
+                    line.points.pop();
+                    drape(task.path, task.slack, segments).hang(&mut line.points);
+                }
+                segments *= legs.count();
+            }
         }
         if look.shape != Shape::Sag || route.slack() == 0.0 {
             line.fibre_length = Some(fibre_length(length, route.length));

@@ -15,6 +15,11 @@ pub struct Route {
     pub length: f64,
     /// A taut rope, or a rod, is drawn exactly on its path.
     pub taut: bool,
+    /// The rope (m) to spare in each leg, from one end or guide to the next. With none, they share it.
+    pub slacks: Vec<f64>,
+    /// It has a free end that is to be drawn, and it has weight.
+    pub hangs: bool,
+    pub is_heavy: bool,
     /// In m/s².
     pub gravity: DVec3,
 }
@@ -30,9 +35,11 @@ impl Route {
         length_of(&self.corners)
     }
 
-    /// RopeState to spare, in m.
+    /// Rope to spare, in m.
     pub fn slack(&self) -> f64 {
-        if self.taut && !self.dangles() { 0.0 } else { (self.length - self.span()).max(0.0) }
+        if !self.slacks.is_empty() {
+            self.slacks.iter().sum()
+        } else if self.taut && !self.dangles() { 0.0 } else { (self.length - self.span()).max(0.0) }
     }
 
     pub fn dangles(&self) -> bool {
@@ -42,8 +49,9 @@ impl Route {
     /// Whether there is anything to draw: an end to hang from, and finite numbers.
     pub fn is_drawable(&self) -> bool {
         let ends = self.loose.iter().filter(|loose| !**loose).count();
-        ends > 0
-            && self.corners.len() >= ends
+        (ends > 0 || self.hangs)
+            && self.corners.len() >= ends.max(1)
+            && (self.slacks.is_empty() || self.slacks.len() == self.guides.len() + 1)
             && self.corners.iter().all(|corner| corner.is_finite())
             && self.guides.is_sorted()
             && self.guides.last() < Some(&self.corners.len())
@@ -55,7 +63,8 @@ impl Route {
     pub fn copy_from(&mut self, other: &Self) {
         self.corners.clone_from(&other.corners);
         self.guides.clone_from(&other.guides);
-        self.loose = other.loose;
+        self.slacks.clone_from(&other.slacks);
+        (self.loose, self.hangs, self.is_heavy) = (other.loose, other.hangs, other.is_heavy);
         self.length = other.length;
         self.taut = other.taut;
         self.gravity = other.gravity;

@@ -56,7 +56,7 @@ pub(super) struct Task<'a> {
     /// The load's path from the strand's first point to its last, without the loose ends.
     pub path: &'a [DVec3],
     pub pinned: [bool; 2],
-    /// RopeState beyond the path's length, in m.
+    /// Rope beyond the path's length, in m.
     pub slack: f64,
     /// Gravity and wind, in m/s².
     pub pull: DVec3,

@@ -19,6 +19,7 @@ crate::numbered! {
         Dropped = "REASON_DROPPED",
         Unequipped = "REASON_UNEQUIPPED",
         Obstructed = "REASON_OBSTRUCTED",
+        Loose = "REASON_LOOSE",
     }
 }
 

@@ -29,6 +29,15 @@ pub struct Settings {
     pub break_window: f64,
     /// The tension (N) at which the winch stalls.
     pub reel_max_force: f64,
+    /// The tension (N) at which the winch pays out, and the length (m) at which it has no more.
+    pub reel_slip_force: f64,
+    pub reel_slip_length: f64,
+    /// `μ` at bends and guides.
+    pub friction: f64,
+    /// kg/m.
+    pub mass_per_length: f64,
+    /// It stays when it snaps or loses an end.
+    pub dangles: bool,
 }
 
 impl Default for Settings {
@@ -43,6 +52,11 @@ impl Default for Settings {
             break_force: 1500.0,
             break_window: 0.0,
             reel_max_force: f64::INFINITY,
+            reel_slip_force: f64::INFINITY,
+            reel_slip_length: f64::INFINITY,
+            friction: 0.0,
+            mass_per_length: 0.0,
+            dangles: false,
         }
     }
 }

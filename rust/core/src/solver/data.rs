@@ -19,6 +19,8 @@ pub struct SolverData {
     pub(crate) couplings: Vec<[usize; 2]>,
     pub stations: Vec<SolverStation>,
     pub ropes: Vec<SolverRope>,
+    pub(crate) spans: Vec<Span>,
+    pub(crate) slips: Vec<Slip>,
 }
 
 /// A corner of a rope's path: an end, a guide or a bend. The rope runs through it without friction.
@@ -43,6 +45,47 @@ pub struct SolverRope {
     /// Two or more of [`SolverData::stations`], from end A to end B.
     pub stations: Range<usize>,
     pub events: TickEvents,
+    /// Index into the data's spans, if it is one of [a divided rope](crate::spans).
+    pub(crate) span: Option<usize>,
+    /// Its spans are solved in its place.
+    pub(crate) is_divided: bool,
+}
+
+/// What a part of a divided rope has besides its law. Pairs are for its first and its last corner.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Span {
+    /// Indices into the data's slips.
+    pub slips: [Option<usize>; 2],
+    /// Both corners are things that cannot pass each other.
+    pub has_stop: bool,
+    /// kg of its own rope, and of free tails that hang beyond it.
+    pub mass: f64,
+    pub tails: [f64; 2],
+    /// m/s².
+    pub gravity: DVec3,
+    /// N with which it pulls them. The solver fills this in.
+    pub forces: [DVec3; 2],
+}
+
+/// Rope that may run through a station. Its speed is that of the station's distance from end A.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Slip {
+    /// A body of next to no mass, whose velocity along X is that speed.
+    pub body: usize,
+    /// The ropes before it and after it.
+    pub ropes: [Option<usize>; 2],
+    pub hold: SlipHold,
+}
+
+/// Forces are in N, and speeds in m/s.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum SlipHold {
+    /// It holds this share of the greater tension. `most` is what that came to; the solver updates it.
+    Friction { share: f64, most: f64 },
+    /// It goes at `speed` with a force of up to `drive`, and slips beyond `most`.
+    Grip { speed: f64, drive: f64, most: f64 },
+    /// It pays out, in the direction of `outward`, beyond `most`, and at up to `top_speed`.
+    Drum { outward: f64, most: f64, top_speed: f64 },
 }
 
 /// What happened to a rope in a tick.
@@ -65,12 +108,25 @@ impl SolverData {
         self.joints.clear();
         self.stations.clear();
         self.ropes.clear();
+        self.spans.clear();
+        self.slips.clear();
     }
 
     /// Adds a rope along the points from `first_station` to the last one pushed.
     pub fn add_rope(&mut self, state: RopeState, first_station: usize) {
         let stations = first_station..self.stations.len();
-        self.ropes.push(SolverRope { state, stations, events: TickEvents::default() });
+        self.ropes.push(SolverRope { state, stations, events: TickEvents::default(), span: None, is_divided: false });
+    }
+
+    pub(crate) fn span_of(&self, rope: usize) -> Option<&Span> {
+        self.ropes[rope].span.map(|span| &self.spans[span])
+    }
+
+    /// The bodies of a rope's slips, each with the sign by which its speed takes rope from the span.
+    pub(crate) fn slips_of(&self, rope: usize) -> impl Iterator<Item = (usize, f64)> + use<> {
+        let slips = self.span_of(rope).map_or([None; 2], |span| span.slips);
+        let [first, last] = slips.map(|slip| Some(self.slips[slip?].body));
+        first.map(|body| (body, 1.0)).into_iter().chain(last.map(|body| (body, -1.0)))
     }
 }
 

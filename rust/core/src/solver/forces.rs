@@ -72,7 +72,7 @@ impl Group<'_> {
             if changed {
                 self.work.plans[rope].path_after = self.predicted_length(rope);
             }
-            engaged |= self.work.plans[rope].pulls_by_force() && self.is_engaged(rope);
+            engaged |= self.work.plans[rope].pulls_by_force() && self.is_engaged(rope) || self.is_busy(rope);
         }
         if !engaged {
             self.ropes.iter().for_each(|&rope| self.work.plans[rope].pulls = [0.0; 2]);
@@ -142,7 +142,7 @@ impl Group<'_> {
                 change.curve = change.curve.max(curve_moved);
             }
         }
-        change.rows |= self.read_pairs() | self.read_character_rows();
+        change.rows |= self.read_pairs() | self.read_character_rows() | self.update_friction();
         change
     }
 
@@ -161,7 +161,7 @@ impl Group<'_> {
     }
 
     pub(super) fn is_pulled(&self) -> bool {
-        self.ropes.iter().any(|&rope| self.work.plans[rope].is_loaded())
+        self.ropes.iter().any(|&rope| self.work.plans[rope].is_loaded() || self.is_heavy(rope))
     }
 
     fn write_forces(&mut self) {

@@ -37,7 +37,8 @@ impl Groups {
         refill(&mut self.latest_link, data.bodies.len(), None);
         refill(&mut self.body_seen, data.bodies.len(), false);
         refill(&mut self.rope_seen, data.ropes.len(), false);
-        for rope in 0..data.ropes.len() {
+        let ropes = (0..data.ropes.len()).filter(|&rope| !data.ropes[rope].is_divided);
+        for rope in ropes.clone() {
             movable_bodies(data, rope).for_each(|body| self.link(body, Link::Rope(rope)));
         }
         for &[a, b] in data
@@ -50,7 +51,7 @@ impl Groups {
         }
         // A character that has let go may still be carried.
         let characters = data.characters.iter().map(|character| Link::Body(character.body));
-        for start in (0..data.ropes.len()).map(Link::Rope).chain(characters) {
+        for start in ropes.map(Link::Rope).chain(characters) {
             let (first_rope, first_body) = (self.ropes.len(), self.bodies.len());
             if !self.spread(data, start) {
                 continue;
@@ -110,7 +111,8 @@ impl Groups {
 
 fn movable_bodies(data: &SolverData, rope: usize) -> impl Iterator<Item = usize> {
     let stations = &data.stations[data.ropes[rope].stations.clone()];
-    stations.iter().filter_map(|station| station.body).filter(|&body| data.bodies[body].kind != Kind::Static)
+    let tied = stations.iter().filter_map(|station| station.body);
+    tied.filter(|&body| data.bodies[body].kind != Kind::Static).chain(data.slips_of(rope).map(|(body, _)| body))
 }
 
 fn refill<T: Clone>(list: &mut Vec<T>, length: usize, value: T) {

@@ -3,6 +3,7 @@
 //! Each row asks for `(span₁ - span)/dt = γ λ` within its bounds, where `span₁` is the path's
 //! length after the tick and `λ = tension · dt`. `C₀` and `C₁` are the overshoots before and after.
 
+use super::catenary::Tangent;
 use super::plan::{Plan, Stage};
 use super::tolerances::{LEAST_IMPLICIT, RIGID_COMPLIANCE, TOUCHING};
 use crate::rope::{Mode, Settings};
@@ -85,6 +86,17 @@ fn elastic(settings: &Settings, plan: &Plan, Load { dt, mass, crowded_mobility, 
         row(length - overshoot * (1.0 - implicit) / implicit, stiffness * implicit * dt * dt),
         row(if stretched { plan.path_before } else { length }, settings.damping * dt),
     ]
+}
+
+/// One row: the chord grows with the tension as the sag is drawn out, and as the rope stretches.
+pub(super) fn heavy(settings: &Settings, plan: &Plan, tangent: Tangent, load: Load) -> [RowLaw; 2] {
+    let is_rigid = settings.inextensible || plan.stage == Stage::Stiff;
+    let error = (plan.path_before - settings.max_length - plan.followed).max(0.0);
+    let (recovered, rigid) = recovery(error, load);
+    let (left, give) = if is_rigid { (error - recovered, 0.0) } else { (0.0, settings.stiffness.max(1e-9).recip()) };
+    let compliance = rigid + (tangent.slope + give) / (load.dt * load.dt);
+    let row = RowLaw { span: tangent.chord + plan.reel + left, compliance, least: 0.0, most: f64::INFINITY };
+    [row, RowLaw { most: 0.0, ..row }]
 }
 
 /// How much (m) of an error a rope that does not stretch closes in a tick, and its `γ` meanwhile.

@@ -76,7 +76,7 @@ impl Group<'_> {
             Leg { is_stopped: true, vector, .. } => vector.length().max(self.work.stations[index].least_leg),
             _ => self.linear_leg(index, true),
         });
-        lengths.sum()
+        lengths.sum::<f64>() + self.slipped(rope, |motion| motion.free)
     }
 
     /// A leg's length (m) after the tick, to first order, at the free or the next velocities.

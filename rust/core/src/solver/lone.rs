@@ -21,6 +21,7 @@ impl Group<'_> {
         let simple = |station: &StationMotion| matches!(station.role, Role::Dynamic | Role::Anchor);
         if plan.stage != Stage::Forces
             || plan.pin.is_some()
+            || self.is_busy(rope)
             || self.has_characters
             || !self.work.pairs.is_empty()
             || a.body == b.body

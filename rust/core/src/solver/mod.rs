@@ -6,6 +6,7 @@
 //! 2. [`moves`] closes what overshoot is left by shifting kinematic bodies and characters.
 
 mod active_set;
+mod catenary;
 mod characters;
 mod data;
 mod detail;
@@ -22,22 +23,26 @@ mod predict;
 mod rest;
 mod rows;
 mod skyline;
+mod slips;
 mod stops;
 mod system;
 mod tension;
 mod tolerances;
+mod weight;
 
 use glam::DVec3;
 
 use active_set::ActiveSet;
 use characters::Stance;
 pub use data::{Blocked, SolverData, SolverRope, SolverStation, Sweeper, TickEvents};
+pub(crate) use data::{Slip, SlipHold, Span};
 use groups::Groups;
 use legs::Leg;
 use moves::{MoveTarget, Mover};
 use neighbours::Pairs;
 use plan::{Plan, Stage, StationMotion};
 use predict::BodyMotion;
+pub use stops::STOP;
 use system::System;
 use tolerances::JAMMED_SHARE;
 
@@ -66,6 +71,8 @@ struct Work {
     stances: Vec<Stance>,
     plans: Vec<Plan>,
     pairs: Pairs,
+    /// One group's slips with friction, each with its row.
+    friction_rows: Vec<(usize, usize)>,
     movers: Vec<Mover>,
     targets: Vec<MoveTarget>,
     system: System,
@@ -141,6 +148,7 @@ impl Group<'_> {
                 continue;
             }
             self.read_tensions();
+            self.read_span_forces();
             if !self.snap_overloaded(snaps >= SNAPS_ONE_BY_ONE) {
                 break;
             }

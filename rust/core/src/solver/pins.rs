@@ -29,6 +29,7 @@ impl Group<'_> {
             || plan.stage != Stage::Forces
             || plan.roles.character
             || self.stations(rope).len() > 2
+            || self.is_busy(rope)
         {
             return;
         }

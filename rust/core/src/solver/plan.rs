@@ -143,6 +143,8 @@ pub(super) struct Plan {
     pub tension: f64,
     pub load: f64,
     pub pin: Option<Pin>,
+    /// How far a heavy span hangs: `z` of its catenary.
+    pub sag: f64,
     /// A wall keeps an end from following it.
     pub jammed: bool,
 }
@@ -167,7 +169,19 @@ impl Group<'_> {
     }
 
     pub(super) fn predicted_length(&self, rope: usize) -> f64 {
-        needed_length(self.stations(rope), |station| station.end(&self.work.motions, self.dt))
+        let path = needed_length(self.stations(rope), |station| station.end(&self.work.motions, self.dt));
+        path + self.slipped(rope, |motion| motion.next)
+    }
+
+    /// The rope (m) that leaves a span in the tick at these velocities. It counts as more path.
+    pub(super) fn slipped(&self, rope: usize, velocity: fn(&BodyMotion) -> Twist) -> f64 {
+        let speeds = self.data.slips_of(rope).map(|(body, sign)| sign * velocity(&self.work.motions[body]).linear.x);
+        speeds.fold(0.0, |sum, speed| sum + speed * self.dt)
+    }
+
+    /// Whether it is a span with slips or weight, which has work whether or not it is taut.
+    pub(super) fn is_busy(&self, rope: usize) -> bool {
+        self.data.span_of(rope).is_some_and(|span| span.slips != [None; 2] || span.mass > 0.0 || span.tails != [0.0; 2])
     }
 
     /// Whether the rope starts the tick at full length, or would end it there.
@@ -216,6 +230,7 @@ impl Group<'_> {
         let stage = match roles {
             Roles { sprung: true, .. } => Stage::Forces,
             Roles { character: true, .. } => Stage::Stiff,
+            _ if self.is_busy(rope) => Stage::Forces,
             _ => Stage::Moves,
         };
         self.place_stops(rope);
@@ -342,6 +357,7 @@ impl Group<'_> {
         let limited_by_its_row = plan.pulls_by_force()
             && (settings.inextensible || plan.stage == Stage::Stiff)
             && !settings.pushes()
+            && self.data.span_of(rope).is_none_or(|span| span.mass == 0.0)
             && !(plan.stage == Stage::Stiff && state.history.jammed);
         let reel = if wanted >= 0.0 || limited_by_its_row {
             wanted

@@ -41,6 +41,8 @@ impl Group<'_> {
                 estimate_unseen(body);
             }
         }
+        let spans = self.ropes.iter().filter_map(|&rope| self.data.span_of(rope));
+        self.mass += spans.map(|span| span.mass + span.tails[0] + span.tails[1]).sum::<f64>();
         self.gather_pairs();
         self.curb_unseen_forces();
         for &index in self.bodies {

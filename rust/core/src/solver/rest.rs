@@ -38,6 +38,7 @@ impl Group<'_> {
             < REST_CREEP * self.dt + rounding
             || settings.inextensible && (plan.path_before - settings.max_length).abs() < TOUCHING;
         rope.state.winch.is_none()
+            && self.climbed(index) == 0.0
             && rope.state.history.shortened == 0.0
             && rope.events == TickEvents::default()
             && (!plan.is_loaded() || has_found_its_stretch)

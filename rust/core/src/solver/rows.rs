@@ -46,8 +46,9 @@ impl Group<'_> {
             self.push_law_rows(rope, separation);
             self.push_stop_rows(rope);
             let law_rows = self.work.system.rows.len();
+            self.push_weight_rows(rope);
             self.push_stiffness_rows(rope, fallback);
-            sensitive |= self.work.system.rows.len() > law_rows;
+            sensitive |= self.work.system.rows.len() > law_rows || self.is_heavy(rope);
             // A body's pairs follow its first rope, which keeps the matrix narrow.
             let slots = self
                 .stations(rope)
@@ -57,6 +58,7 @@ impl Group<'_> {
             next_pair = self.push_pairs(next_pair, slots.max().unwrap_or(0), calm);
         }
         self.push_pairs(next_pair, usize::MAX, calm);
+        self.push_slip_rows();
         self.push_character_rows();
         sensitive
     }
@@ -111,13 +113,19 @@ impl Group<'_> {
                 crowded_mobility += self.work.motions[body].ties * self.work.system.mobility(term);
             }
         }
+        let mobility = self.work.system.mobility(first_term..self.work.system.terms.len());
+        let slips = self.push_terms(self.data.slips_of(rope).map(|(body, sign)| (body, Twist::along_x(sign))));
+        crowded_mobility += self.work.system.mobility(slips);
         self.push_slips(rope);
         let terms = first_term..self.work.system.terms.len();
         let free_length = self.free_length(rope);
         let engaged = self.is_engaged(rope);
         let load = self.load(separation, crowded_mobility);
+        let laws = match self.hang(rope, mobility) {
+            Some(tangent) => law::heavy(&self.data.ropes[rope].state.settings, &self.work.plans[rope], tangent, load),
+            None => law::rows(&self.data.ropes[rope].state.settings, &mut self.work.plans[rope], load),
+        };
         let (dt, plan) = (self.dt, &mut self.work.plans[rope]);
-        let laws = law::rows(&self.data.ropes[rope].state.settings, plan, load);
         plan.rows = (self.work.system.rows.len(), if laws[1].most > 0.0 { 2 } else { 1 });
         for (index, law) in laws.into_iter().enumerate().take(plan.rows.1) {
             self.work.system.rows.push(Row {

@@ -4,14 +4,12 @@
 //! would be shorter, the rope in it becomes an unknown of its own: a *slip* of next to no mass. The law
 //! counts that in place of the leg; one row keeps the leg within it, and another keeps it above `STOP`.
 
-use glam::DVec3;
-
 use super::system::{Row, Term, Twist};
 use super::tolerances::TOUCHING;
 use super::{Group, law};
 
-/// m.
-const STOP: f64 = 0.05;
+/// m. Ends, guides and grips stay this far apart along their rope.
+pub const STOP: f64 = 0.05;
 /// A slip is this many times as easy to move as the ends of its leg.
 const SLIP_MOBILITY: f64 = 1e3;
 
@@ -52,7 +50,7 @@ impl Group<'_> {
             if self.work.legs[index].is_stopped {
                 let parts = self.leg_parts(index).map(|(body, part)| part.dot(self.response(body, part)));
                 let mobility = SLIP_MOBILITY * parts.sum::<f64>().max(self.mass.recip());
-                let direction = Twist { linear: DVec3::X, angular: DVec3::ZERO };
+                let direction = Twist::along_x(1.0);
                 let term =
                     Term { slot: self.work.system.add_slot(), direction, response: direction * mobility };
                 self.work.legs[index].slip_term = self.work.system.terms.len();

@@ -23,6 +23,11 @@ impl Twist {
         Self { linear: direction, angular: lever.cross(direction) }
     }
 
+    /// The direction of a slip, whose speed is along X.
+    pub fn along_x(size: f64) -> Self {
+        Self { linear: DVec3::X * size, angular: DVec3::ZERO }
+    }
+
     pub fn dot(self, other: Self) -> f64 {
         self.linear.dot(other.linear) + self.angular.dot(other.angular)
     }

@@ -207,6 +207,9 @@ impl Wrap {
     /// in rising order, or the place of a new one. The next update draws the rope out to the new ones,
     /// and pulls it tight from those that have gone.
     pub fn change_fixed(&mut self, fixed: &[Result<usize, DVec3>]) {
+        if self.path.vertices.is_empty() {
+            return;
+        }
         let mut numbers = 0..;
         let vertices = self.path.vertices.iter();
         let mut line: Vec<_> = vertices
@@ -224,7 +227,11 @@ impl Wrap {
         {
             let first = line.iter().rposition(|(_, point)| point.is_ok_and(|point| point < index));
             let last = line.iter().position(|(_, point)| point.is_ok_and(|point| point > index));
-            let Some((first, last)) = first.zip(last) else { return self.reset() };
+            let Some((first, last)) = first.zip(last) else {
+                // It is on a tail, which wraps nothing.
+                line.insert(first.map_or(last.unwrap_or(0), |first| first + 1), (place, Ok(index)));
+                continue;
+            };
             let nearest = (first..last).map(|at| (at, closest_on_segment(line[at].0, line[at + 1].0, place)));
             let nearest = nearest.min_by(|a, b| a.1.distance(place).total_cmp(&b.1.distance(place)));
             nearest.into_iter().for_each(|(at, point)| line.insert(at + 1, (point, Ok(index))));
@@ -233,7 +240,7 @@ impl Wrap {
         for (position, point) in line {
             match point {
                 Ok(_) => points.push(position),
-                Err(collider) => bends.push(Bend::at(points.len().saturating_sub(1), collider, position)),
+                Err(collider) => bends.extend(points.len().checked_sub(1).map(|leg| Bend::at(leg, collider, position))),
             }
         }
         self.restore(&points, &bends);

@@ -14,6 +14,7 @@ pub enum SentReason {
     Dropped,
     Unequipped,
     Obstructed,
+    Loose,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -24,6 +25,7 @@ enum SentRelease {
     LineOfSight,
     TargetLost,
     Unequipped,
+    Cut,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use std::io::{Result, Write};
 use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
 
-use super::{Document, FORMAT, VERSION};
+use super::{Document, FORMAT, LeashRecord};
 
 /// The document, its lists and their entries are spread over lines. What lies deeper is not.
 const SPREAD_LEVELS: usize = 3;
@@ -20,7 +20,8 @@ struct Versioned<'a> {
 
 pub fn to_json(document: &Document) -> String {
     let mut text = Vec::new();
-    Versioned { format: FORMAT, version: VERSION, document }
+    let version = document.leashes.iter().map(LeashRecord::version).fold(1, u32::max);
+    Versioned { format: FORMAT, version, document }
         .serialize(&mut Serializer::with_formatter(&mut text, Indenter::default()))
         .expect("the records have only string keys, and memory takes any write");
     text.push(b'\n');

@@ -19,8 +19,8 @@ pub use values::Vector;
 
 /// What the `format` field holds.
 pub const FORMAT: &str = "leash";
-/// The version that is written, and the newest that is read.
-pub const VERSION: u32 = 1;
+/// The newest version. A document is written in the oldest that holds it.
+pub const VERSION: u32 = 2;
 
 pub const MAX_BYTES: u64 = 512 << 20;
 /// The most leashes in a document, and the most styles.

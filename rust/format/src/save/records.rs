@@ -17,6 +17,7 @@ objects!(
     StateRecord,
     WinchRecord,
     BendRecord,
+    GripRecord,
     StrandRecord,
     StyleRecord
 );
@@ -58,6 +59,11 @@ pub struct LeashRecord {
     pub holder: Option<HolderRecord>,
     #[serde(default, deserialize_with = "entries", skip_serializing_if = "Vec::is_empty")]
     pub guides: Vec<NodeKey>,
+    #[serde(default, deserialize_with = "entries", skip_serializing_if = "Vec::is_empty")]
+    pub grips: Vec<GripRecord>,
+    /// The distance of each grip, and of each guide and bend that holds the rope, from A to B.
+    #[serde(default, deserialize_with = "entries", skip_serializing_if = "Vec::is_empty")]
+    pub stations: Vec<Distance>,
     /// Objects whose attachables list it, or do not, because a script said so.
     #[serde(default, deserialize_with = "entries", skip_serializing_if = "Vec::is_empty")]
     pub listed_on: Vec<NodeKey>,
@@ -74,6 +80,33 @@ pub struct LeashRecord {
     pub bends: Vec<BendRecord>,
     #[serde(default, deserialize_with = "entries", skip_serializing_if = "Vec::is_empty")]
     pub shape: Vec<StrandRecord>,
+}
+
+impl LeashRecord {
+    /// The oldest version of the format that holds it.
+    pub fn version(&self) -> u32 {
+        let SettingsRecord { reel_slip_force, reel_slip_length, friction, mass_per_length, dangles, .. } = self.settings;
+        let is_plain = is_unlimited(&reel_slip_force.min(reel_slip_length)) && friction + mass_per_length == 0.0 && !dangles;
+        if is_plain && self.grips.is_empty() && self.stations.is_empty() { 1 } else { 2 }
+    }
+}
+
+fn is_unlimited(limit: &f64) -> bool {
+    limit.is_infinite()
+}
+
+/// m of unstretched rope from end A.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Distance(#[serde(deserialize_with = "amount")] pub f64);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub struct GripRecord {
+    pub node: NodeKey,
+    pub distance: Distance,
+    /// How many guides lie between end A and the grip.
+    #[serde(default, deserialize_with = "whole", skip_serializing_if = "is_default")]
+    pub leg: u32,
 }
 
 /// A node's transform within its parent.
@@ -138,6 +171,16 @@ pub struct SettingsRecord {
     pub break_window: f64,
     #[serde(deserialize_with = "limit", serialize_with = "or_inf")]
     pub reel_max_force: f64,
+    #[serde(deserialize_with = "limit", serialize_with = "or_inf", skip_serializing_if = "is_unlimited")]
+    pub reel_slip_force: f64,
+    #[serde(deserialize_with = "limit", serialize_with = "or_inf", skip_serializing_if = "is_unlimited")]
+    pub reel_slip_length: f64,
+    #[serde(deserialize_with = "amount", skip_serializing_if = "is_default")]
+    pub friction: f64,
+    #[serde(deserialize_with = "amount", skip_serializing_if = "is_default")]
+    pub mass_per_length: f64,
+    #[serde(skip_serializing_if = "is_default")]
+    pub dangles: bool,
     pub obstruction: SavedObstruction,
     #[serde(deserialize_with = "whole")]
     pub collision_mask: u32,
@@ -156,6 +199,11 @@ impl Default for SettingsRecord {
             break_force: 1500.0,
             break_window: 0.0,
             reel_max_force: f64::INFINITY,
+            reel_slip_force: f64::INFINITY,
+            reel_slip_length: f64::INFINITY,
+            friction: 0.0,
+            mass_per_length: 0.0,
+            dangles: false,
             obstruction: SavedObstruction::Ignore,
             collision_mask: 1,
         }

@@ -20,6 +20,11 @@ impl SettingsRecord {
             break_force,
             break_window,
             reel_max_force,
+            reel_slip_force,
+            reel_slip_length,
+            friction,
+            mass_per_length,
+            dangles,
         } = *settings;
         Self {
             enabled,
@@ -32,6 +37,11 @@ impl SettingsRecord {
             break_force,
             break_window,
             reel_max_force,
+            reel_slip_force,
+            reel_slip_length,
+            friction,
+            mass_per_length,
+            dangles,
             obstruction: obstruction.into(),
             collision_mask,
         }
@@ -48,6 +58,11 @@ impl SettingsRecord {
             break_force: self.break_force,
             break_window: self.break_window,
             reel_max_force: self.reel_max_force,
+            reel_slip_force: self.reel_slip_force,
+            reel_slip_length: self.reel_slip_length,
+            friction: self.friction,
+            mass_per_length: self.mass_per_length,
+            dangles: self.dangles,
         }
     }
 }

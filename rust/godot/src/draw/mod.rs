@@ -120,6 +120,7 @@ impl RopeDrawing {
             _ => {
                 route.corners.clear();
                 route.guides.clear();
+                route.slacks.clear();
             }
         }
     }
@@ -130,9 +131,9 @@ impl RopeDrawing {
     }
 
     /// Whether the rope is simulated or snapped, and so needs [`Self::tick`].
-    pub fn needs_ticks(&mut self) -> bool {
+    pub fn needs_ticks(&mut self, rope: &Rope) -> bool {
         self.follow_style();
-        self.rope.needs_ticks(&self.style.settings.look)
+        rope.path.hangs() || self.rope.needs_ticks(&self.style.settings.look)
     }
 
     /// Call inside the physics tick, with the route between the bodies as the physics has them.
@@ -247,20 +248,38 @@ impl RopeDrawing {
         self.mesh.mesh()
     }
 
-    /// Parts the rope where it comes nearest to `place`.
-    pub fn snap(&mut self, route: Route, place: DVec3) -> SnapEffects {
-        let line = self.line(&route, 1.0);
+    /// What the style shows of a snap at `place`.
+    pub fn snap_effects(&mut self, route: &Route, place: DVec3) -> SnapEffects {
+        let line = self.line(route, 1.0);
         let basis = transform_at(&line, line.closest_ratio(place)).unwrap_or_default().basis;
-        let settings = &self.style.settings;
-        self.rope.snap(&route, &settings.look, place);
-        let corners = vec![route.corners[0], route.corners[route.corners.len() - 1]];
-        self.parted = Some(Route { corners, guides: Vec::new(), ..route });
-        self.changed = true;
         SnapEffects {
-            scene: settings.snap_effect.clone(),
-            sound: settings.snap_sound.clone(),
+            scene: self.style.settings.snap_effect.clone(),
+            sound: self.style.settings.snap_sound.clone(),
             place: Transform3D::new(basis, to_godot(place)),
         }
+    }
+
+    /// Parts the rope where it comes nearest to `place`.
+    pub fn snap(&mut self, route: Route, place: DVec3) {
+        self.rope.snap(&route, &self.style.settings.look, place);
+        let corners = vec![route.corners[0], route.corners[route.corners.len() - 1]];
+        self.parted = Some(Route { corners, guides: Vec::new(), slacks: Vec::new(), ..route });
+        self.changed = true;
+    }
+
+    /// For a rope that nothing holds any more.
+    pub fn let_fall(&mut self) {
+        (self.parted, self.changed) = (self.rope.let_fall(&self.style.settings.look, gravity()), true);
+    }
+
+    /// `velocity` is in m/s.
+    pub fn push(&mut self, place: DVec3, velocity: DVec3) {
+        self.rope.push(place, velocity);
+    }
+
+    pub fn segments(&mut self) -> usize {
+        self.follow_style();
+        self.style.settings.look.segments
     }
 
     /// Whether it has snapped, and its halves can still be seen.

@@ -5,7 +5,7 @@ use godot::prelude::*;
 use leash_world::RopeId;
 
 use super::layout::{self, Around, edited_scene, is_scene_root};
-use crate::engine::node_ref::{is_under, node_id, object_of};
+use crate::engine::node_ref::{body_of, is_under, node_id, object_of};
 use crate::engine::tree;
 use crate::runtime::{self, attachables};
 
@@ -68,4 +68,12 @@ pub fn empty_group(player: Option<Gd<Node3D>>, group: &StringName) -> Option<Str
              group, or clear Target Group to hook any surface."
         )
     })
+}
+
+pub fn of_grip(grip: &Gd<Node>, holds_rod: bool) -> Vec<String> {
+    let problems = [
+        (body_of(grip).is_none() && !is_scene_root(grip), "It is under no body, so the rope pulls nothing. Put it under a CharacterBody3D or a RigidBody3D."),
+        (holds_rod, "A rod cannot be gripped. Set the leash's Mode to Rope, or clear Leash."),
+    ];
+    problems.into_iter().filter(|(is_so, _)| *is_so).map(|(_, text)| text.into()).collect()
 }

@@ -32,6 +32,11 @@ pub struct LeashAttachable {
     #[export(enum = (Auto, Share, Anchor, Weight))]
     #[var(get, set)]
     response: PhantomVar<i64>,
+    /// From 0 up, the friction of any rope at the object's bends and guides: 0 makes it a pulley. Below 0,
+    /// each rope has its own.
+    #[export(range = (-1.0, 2.0, 0.01, or_greater))]
+    #[var(get, set)]
+    friction: PhantomVar<f64>,
     /// A character's mass, which ropes feel while it is off its feet. Characters of equal strength share a
     /// pull by it. Other bodies have their own.
     #[export_group(name = "Character")]
@@ -94,6 +99,9 @@ impl Drop for LeashAttachable {
 accessors!(LeashAttachable {
     get_response, set_response: i64 = constant::<Response>(),
         |this| this.settings().response.number(), |this, value| this.change(|settings| settings.response = value);
+    get_friction, set_friction: f64 = Range::Finite,
+        |this| this.settings().friction.unwrap_or(-1.0),
+        |this, value| this.change(|settings| settings.friction = Some(value).filter(|value| *value >= 0.0));
     get_mass, set_mass: f64 = Range::Positive,
         |this| this.settings().mass, |this, value| this.change(|settings| settings.mass = value);
     get_pull_strength, set_pull_strength: f64 = Range::Limit,

@@ -2,9 +2,11 @@
 
 use godot::prelude::*;
 use leash_core::drawn::Shape;
+use leash_core::rope::Mode;
 use leash_core::wrap::Obstruction;
 
 use super::attachable::LeashAttachable;
+use super::grip::LeashGrip;
 use super::leash::Leash;
 use super::tools::artifact::LeashArtifact;
 use super::tools::grapple::LeashGrapple;
@@ -19,9 +21,10 @@ impl Inspected for Leash {
         ("stiffness", ignores_stiffness),
         ("damping", ignores_stiffness),
         ("break_window", |leash| leash.view(|rope| rope.state.settings.strength()).is_infinite()),
+        ("reel_slip_length", |leash| leash.get_reel_slip_force().is_infinite()),
         ("collision_mask", |leash| {
             let simulated = leash.get_style().is_some_and(|style| is_simulated(&style));
-            !simulated && leash.view(|rope| rope.path.obstruction()) == Obstruction::Ignore
+            !simulated && !leash.get_dangles() && leash.view(|rope| rope.path.obstruction()) == Obstruction::Ignore
         }),
     ];
 
@@ -95,4 +98,13 @@ fn is_on_prop(attachable: &LeashAttachable) -> bool {
     let this = attachable.to_gd().upcast::<Node>();
     let object = this.get_parent().filter(|_| !layout::is_scene_root(&this)).map(|parent| object_of(&parent));
     object.is_some_and(|object| !object.is_class("CharacterBody3D"))
+}
+
+impl Inspected for LeashGrip {
+    const IDLE_RULES: &'static [IdleRule<Self>] = &[("distance", |grip| grip.get_leash().is_none())];
+
+    fn problems(&self) -> Vec<String> {
+        let is_rod = self.get_leash().is_some_and(|leash| leash.bind().get_mode() == Mode::Rod as i64);
+        warnings::of_grip(&self.to_gd().upcast(), is_rod)
+    }
 }

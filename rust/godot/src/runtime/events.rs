@@ -6,7 +6,8 @@ use leash_core::limits::Numbered;
 use leash_core::rope::Reason;
 use leash_world::{Event, NodeId, RopeId};
 
-use super::{attachables, clock, renderer, ropes, signals};
+use super::{attachables, clock, renderer, ropes, rulers, signals};
+use crate::draw::RopeDrawing;
 use crate::engine::convert::to_godot;
 use crate::engine::node_ref::alive;
 use crate::engine::tree;
@@ -22,6 +23,25 @@ pub(super) fn announce(event: Event) {
         Event::Broke { rope, position, tension, was_taut } => {
             renderer::show_snap(rope, position, was_taut);
             emit(rope, "broke", &[vector(position), tension.to_variant()]);
+        }
+        Event::Parted { rope, distance, tension } => {
+            let position = rulers::of(rope).position_at(distance).unwrap_or_default();
+            renderer::show_snap(rope, position, true);
+            emit(rope, "broke", &[vector(position), tension.to_variant()]);
+            if let Some(leash) = super::view(rope, |rope| rope.node) {
+                signals::queue_action(leash, move || (super::hooks().cut)(rope, distance));
+            }
+        }
+        Event::Fell(rope) => drop(ropes::with_drawing(rope, RopeDrawing::let_fall)),
+        Event::Grabbed { grip, rope } => signals::queue(grip, "grabbed", &[ropes::node_of::<Node>(rope).to_variant()]),
+        Event::Blocked(grip) => signals::queue(grip, "blocked", &[]),
+        Event::GripReleased(grip, reason) => signals::queue(grip, "released", &[reason.number().to_variant()]),
+        Event::LeftGuide { rope, is_first } => {
+            let mut guides = ropes::guides(rope);
+            let left = if is_first { 0..guides.len().min(1) } else { guides.len().saturating_sub(1)..guides.len() };
+            guides.drain(left);
+            ropes::set_guides(rope, guides.into_iter().map(Some));
+            ropes::rebind_quietly(rope, |_| ());
         }
         Event::Wrapped { rope, collider, position } => {
             emit(rope, "wrapped", &[spatial(collider), vector(position)])

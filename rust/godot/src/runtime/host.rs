@@ -23,7 +23,7 @@ use crate::engine::connect::{callable_for_any_thread, connect};
 use crate::engine::convert::{from_pose, to_core, to_pose};
 use crate::engine::node_ref::{NodeRef, alive, body_of, is_under, node_id};
 use crate::engine::parenting::fetch_stranded;
-use crate::engine::{claims, departures};
+use crate::engine::{claims, departures, tree};
 
 /// Disposal starts with the first. The second also reaches a rope that a handler of the first ties.
 const EXIT_SIGNALS: [&str; 2] = ["tree_exiting", "tree_exited"];
@@ -233,6 +233,15 @@ impl Host for EngineHost {
 
     fn find_joints(&mut self, body: BodyId, joints: &mut Vec<FoundJoint>) {
         self.joints.find(self.bodies[body].id, joints);
+    }
+
+    fn gravity(&self) -> DVec3 {
+        tree::gravity()
+    }
+
+    fn velocity_at(&self, body: BodyId, point: DVec3) -> Option<DVec3> {
+        let body = self.bodies.get(body).filter(|body| body.spatial.in_tree().is_some())?;
+        body.movable.as_ref()?.velocity_at(point)
     }
 
     fn is_running(&self, node: NodeId) -> bool {

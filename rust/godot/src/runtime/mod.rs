@@ -11,6 +11,7 @@ mod events;
 mod host;
 pub mod renderer;
 pub mod ropes;
+pub mod rulers;
 pub mod sessions;
 pub mod signals;
 pub mod statistics;
@@ -36,6 +37,8 @@ pub use host::EngineHost;
 pub struct Hooks {
     pub tick: fn(),
     pub frame: fn(),
+    /// Cuts a rope at a distance.
+    pub cut: fn(RopeId, f64),
     pub new_attachable: fn() -> Gd<Node>,
 }
 

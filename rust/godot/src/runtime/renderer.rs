@@ -73,7 +73,7 @@ pub fn simulate(dt: f64, is_paused: bool) {
             let drawing = &mut drawings[id];
             let runs =
                 |is_fading| if is_paused { host.is_running(rope.node) } else { rope.processing || is_fading };
-            if !drawing.needs_ticks() || !runs(drawing.is_fading()) {
+            if !drawing.needs_ticks(rope) || !runs(drawing.is_fading()) {
                 continue;
             }
             drawing.read_route(rope, &locate, route);
@@ -123,14 +123,17 @@ pub fn line(id: RopeId) -> Option<Line> {
     })
 }
 
-/// Parts the drawn rope at `place`, and queues the style's effects.
+/// Queues the style's effects at `place`. A rope that does not dangle is drawn as parting there.
 pub(super) fn show_snap(id: RopeId, place: DVec3, was_taut: bool) {
     let effects = with(|Runtime { world, host, drawings, .. }| {
         let (rope, drawing) = (world.rope(id).filter(|rope| rope.is_in_tree())?, drawings.get_mut(id)?);
         let locate = |node, record| host.pose_at(Moment::PHYSICS, node, record);
         let mut route = Route::default();
         drawing.read_whole_route(rope, was_taut, &locate, &mut route);
-        let effects = (route.is_drawable() && !world.is_editor).then(|| drawing.snap(route, place))?;
+        let effects = (route.is_drawable() && !world.is_editor).then(|| drawing.snap_effects(&route, place))?;
+        if rope.is_disposed() {
+            drawing.snap(route, place);
+        }
         Some((effects, alive::<Node>(rope.node)?.get_parent()?))
     });
     if let Some((effects, parent)) = effects {

@@ -101,12 +101,21 @@ pub fn record(leash: &Gd<Leash>, rope: &Rope, directory: &Directory) -> LeashRec
         hand: rope.path.ends[B].hand.map(|hand| HandRecord { body: hand.body.and_then(alive).map(key) }),
         holder: tool.map(|tool| HolderRecord { tool: key(tool), order: 0 }),
         guides: ropes::guides(leash.bind().rope()).into_iter().map(key).collect(),
+        grips: grips(rope, key),
+        stations: rope.stations().into_iter().map(Distance).collect(),
         listed_on: rope.also_listed.iter().copied().filter_map(alive).filter_map(inside).collect(),
         unlisted_on: rope.unlisted.iter().copied().filter_map(alive).filter_map(inside).collect(),
         settings: settings(rope),
         state: StateRecord::of(&rope.state),
         ..LeashRecord::default()
     }
+}
+
+fn grips(rope: &Rope, key: impl Fn(Gd<Node3D>) -> NodeKey) -> Vec<GripRecord> {
+    let places = rope.path.guides().iter().enumerate().filter(|(_, tie)| tie.is_grip);
+    let legs = places.enumerate().map(|(grips, (ties, _))| (ties - grips) as u32);
+    let record = |((grip, distance), leg)| Some(GripRecord { node: key(alive(grip)?), distance: Distance(distance), leg });
+    rope.grips().zip(legs).filter_map(record).collect()
 }
 
 pub fn settings(rope: &Rope) -> SettingsRecord {

@@ -6,7 +6,7 @@ use glam::DVec3;
 use godot::prelude::*;
 use leash_core::drawn::SavedStrand;
 use leash_core::rope::Reason;
-use leash_format::save::{Document, LeashRecord, NodeKey, StyleRecord};
+use leash_format::save::{Document, LeashRecord, StyleRecord};
 use leash_world::RopeId;
 use leash_world::path::Tie;
 
@@ -60,7 +60,7 @@ pub fn replace(root: &Gd<Node>, document: &Document) -> SaveReport {
         report.leashes.push(NodeRef::to(&leash));
         report.warn(index, Gap::of_extras(record, node_id(&leash), &directory));
         let gone = build(&leash, record, record.style.map(|style| &styles[&style]), &directory);
-        report.warn(index, gone.into_iter().map(Gap::of_collider));
+        report.warn(index, gone.into_iter());
         hands.extend(record.holder.as_ref().map(|holder| (holder.order, rope)));
     }
     restack(hands);
@@ -114,13 +114,13 @@ fn clear(root: &Gd<Node>, kept: &HashSet<InstanceId>) {
     }
 }
 
-/// Returns the colliders of its bends that are gone.
-fn build<'a>(
+/// Returns its grips, and the colliders of its bends, that are gone.
+fn build(
     leash: &Gd<Leash>,
-    record: &'a LeashRecord,
+    record: &LeashRecord,
     style: Option<&Gd<LeashStyle>>,
     directory: &Directory,
-) -> Vec<&'a NodeKey> {
+) -> Vec<Gap> {
     let rope = leash.bind().rope();
     let taker = rebuild::set_ties(leash, record, directory);
     let configure = || {
@@ -134,6 +134,7 @@ fn build<'a>(
     }
     // Again, since a script's `_ready` sets up a new rope and this one is not.
     configure();
+    let mut gaps = rebuild::set_grips(rope, record, directory);
     let gone = runtime::edit(rope, |rope| {
         // Quick-loading teleports bodies, which is not motion.
         rope.forget_motion();
@@ -152,7 +153,8 @@ fn build<'a>(
     });
     let shape: Vec<_> = record.shape.iter().map(SavedStrand::from).collect();
     ropes::with_drawing(rope, |drawing| drawing.restore_shape(&shape).expect("the document was checked"));
-    gone.unwrap_or_default()
+    gaps.extend(gone.into_iter().flatten().map(Gap::of_collider));
+    gaps
 }
 
 /// Orders each tool's stack. A grapple keeps only its newest.

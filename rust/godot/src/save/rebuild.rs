@@ -5,14 +5,15 @@ use std::fmt;
 use glam::Vec3;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
-use leash_format::save::{LeashRecord, NodeKey, Placement, SettingsRecord};
+use leash_format::save::{GripRecord, LeashRecord, NodeKey, Placement, SettingsRecord};
 use leash_world::path::{A, B, Hand};
-use leash_world::{NodeId, RopeMut};
+use leash_world::{GripRelease, NodeId, RopeId, RopeMut};
 
 use crate::engine::directory::{Directory, ID_META, branch, id_of};
 use crate::engine::node_ref::{NodeRef, alive, is_under, node_id};
 use crate::engine::parenting::takes_children;
 use crate::engine::tree;
+use crate::nodes::grip::LeashGrip;
 use crate::nodes::leash::Leash;
 use crate::nodes::tools::grapple::LeashGrapple;
 use crate::nodes::tools::tool_of;
@@ -176,6 +177,26 @@ pub fn set_ties(leash: &Gd<Leash>, record: &LeashRecord, directory: &Directory) 
         tool.filter(|_| kept.is_none()).inspect(|&tool| rope.give_to(tool))
     });
     taker.flatten().and_then(alive).into()
+}
+
+/// Gives the leash the record's grips and no others. Returns those that are gone.
+pub fn set_grips(rope: RopeId, record: &LeashRecord, directory: &Directory) -> Vec<Gap> {
+    let mut gaps = Vec::new();
+    ropes::rebind_quietly(rope, |rope| {
+        rope.path.grips().collect::<Vec<_>>().into_iter().for_each(|grip| rope.release_grip(grip, GripRelease::Input));
+    });
+    for GripRecord { node, distance, leg } in &record.grips {
+        let leash = runtime::view(rope, |rope| rope.node);
+        let Some(grip) = directory.find::<LeashGrip>(node, leash) else {
+            gaps.extend(Gap::of::<LeashGrip>("grips", node, leash, directory));
+            continue;
+        };
+        let settings = grip.bind().settings();
+        ropes::rebind_quietly(rope, |rope| rope.restore_grip(node_id(&grip), distance.0, *leg as usize, settings));
+    }
+    let stations: Vec<_> = record.stations.iter().map(|distance| distance.0).collect();
+    runtime::edit(rope, |rope| rope.restore_stations(&stations));
+    gaps
 }
 
 /// Puts the leash in its place in the tree, and to work. This runs scripts, which may free it.

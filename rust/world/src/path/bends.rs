@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3};
 use leash_core::solid::{Bounds, Surroundings};
+use leash_core::spans::CornerKind;
 use leash_core::wrap::{Bend, Course, Wrap};
 
 use crate::host::Host;
@@ -20,6 +21,8 @@ pub(crate) struct Wrapping {
     pub wrap: Wrap,
     pub bends: Vec<Bend>,
     pub colliders: Vec<Collider>,
+    /// The ties that `wrap` knows.
+    pub laid: Vec<CornerKind>,
     restored: Option<Restored>,
 }
 

@@ -1,17 +1,19 @@
 //! The load's path: from end A through guides and bends to end B.
 
 mod bends;
+mod guides;
 mod tie;
 
 use glam::DVec3;
 use leash_core::polyline::path_length;
+use leash_core::spans::Spans;
 use leash_core::wrap::{Bend, Obstruction};
 
 pub(crate) use bends::Wrapping;
 pub use bends::{Arrival, Collider, LocalBend};
 pub use tie::{Hand, Tie};
 
-use crate::host::{Host, Presence};
+use crate::host::Host;
 use crate::ids::{BodyId, NodeId};
 
 pub const A: usize = 0;
@@ -20,7 +22,7 @@ pub const B: usize = 1;
 #[derive(Debug, Default)]
 pub struct Path {
     pub ends: [Tie; 2],
-    /// The guides that are in the tree.
+    /// The guides that are in the tree, and the grips among them.
     guides: Vec<Tie>,
     /// Every guide, from A to B. One outside the tree is skipped until it enters.
     guide_nodes: Vec<NodeId>,
@@ -28,6 +30,10 @@ pub struct Path {
     pub(crate) obstruction: Obstruction,
     /// Most ropes never wrap, and do not pay for the room.
     pub(crate) wrapping: Option<Box<Wrapping>>,
+    /// Likewise, most are never divided.
+    pub(crate) spans: Option<Box<Spans>>,
+    /// It has a free end, and is solved and drawn all the same.
+    pub(crate) hangs: bool,
 }
 
 /// A place where the path starts, turns or ends. `T` is a reference to a [`Tie`].
@@ -35,6 +41,16 @@ pub enum Station<'a, T> {
     End(T),
     Guide(T),
     Bend(&'a Bend, Option<&'a Collider>),
+}
+
+impl Station<'_, &Tie> {
+    /// m that it moved in last tick.
+    pub(crate) fn last_travel(&self) -> DVec3 {
+        match self {
+            Self::End(tie) | Self::Guide(tie) => tie.last_travel.as_dvec3(),
+            Self::Bend(bend, _) => bend.position - bend.previous,
+        }
+    }
 }
 
 impl Path {
@@ -51,23 +67,27 @@ impl Path {
         self.wrapping.as_ref().map_or(&[], |wrapping| &wrapping.bends)
     }
 
-    /// End A, the guides, end B.
+    pub fn hangs(&self) -> bool {
+        self.hangs
+    }
+
+    /// End A, the guides and grips, end B. An unset end is left out.
     pub fn ties(&self) -> impl Iterator<Item = &Tie> {
-        [&self.ends[A]].into_iter().chain(&self.guides).chain([&self.ends[B]])
+        [&self.ends[A]].into_iter().chain(&self.guides).chain([&self.ends[B]]).filter(|tie| tie.node.is_some())
     }
 
     pub(crate) fn ties_mut(&mut self) -> impl Iterator<Item = &mut Tie> {
         let [a, b] = &mut self.ends;
-        [a].into_iter().chain(&mut self.guides).chain([b])
+        [a].into_iter().chain(&mut self.guides).chain([b]).filter(|tie| tie.node.is_some())
     }
 
     /// Visits every station, from A to B.
     pub fn visit<'a>(&'a self, visit: impl FnMut(Station<'a, &'a Tie>)) {
-        walk(self.ends.each_ref(), self.guides.iter(), self.wrapping.as_deref(), visit);
+        walk(self.ends.each_ref().map(|end| end.node.map(|_| end)), self.guides.iter(), self.wrapping.as_deref(), visit);
     }
 
     pub(crate) fn visit_mut<'a>(&'a mut self, visit: impl FnMut(Station<'a, &'a mut Tie>)) {
-        walk(self.ends.each_mut(), self.guides.iter_mut(), self.wrapping.as_deref(), visit);
+        walk(self.ends.each_mut().map(|end| end.node.map(|_| end)), self.guides.iter_mut(), self.wrapping.as_deref(), visit);
     }
 
     /// The bodies under its bends.
@@ -81,10 +101,17 @@ impl Path {
         self.ties().filter_map(|tie| tie.body).chain(self.wrapped_bodies())
     }
 
-    /// Where each station is now, and the body that carries it. Empty unless both ends have a place.
+    /// Where each station is now, and the body that carries it. Empty unless both ends have a place, or
+    /// it hangs.
     pub fn places(&self, host: &dyn Host) -> Vec<(DVec3, Option<BodyId>)> {
+        let is_whole = self.hangs || self.ends.iter().all(|end| end.node.is_some());
+        if is_whole { self.set_places(host) } else { Vec::new() }
+    }
+
+    /// Likewise, whether or not it has both ends.
+    pub(crate) fn set_places(&self, host: &dyn Host) -> Vec<(DVec3, Option<BodyId>)> {
         let mut places = Vec::new();
-        if self.ends.iter().all(|end| end.position(host).is_some()) {
+        if self.ends.iter().all(|end| end.node.is_none() || end.position(host).is_some()) {
             self.visit(|station| {
                 places.extend(match station {
                     Station::End(tie) | Station::Guide(tie) => tie.position(host).map(|at| (at, tie.body)),
@@ -125,37 +152,6 @@ impl Path {
         self.ends.iter().any(|end| end.object(host) == Some(object))
     }
 
-    /// Takes effect when the rope is next [rebound](crate::RopeMut::rebind).
-    pub fn set_guides(&mut self, nodes: Vec<NodeId>) {
-        self.guide_nodes = nodes;
-    }
-
-    /// Makes ties of the guides that are in the tree.
-    pub fn refresh_guides(&mut self, host: &dyn Host) {
-        self.guide_nodes.retain(|&node| host.presence(node) != Presence::Freed);
-        let present = self.guide_nodes.iter().filter(|&&node| host.presence(node) == Presence::InTree);
-        let present: Vec<_> = present.copied().collect();
-        if !self.guides.iter().map(|guide| guide.node).eq(present.iter().copied().map(Some)) {
-            self.change_guides(&present, host);
-        }
-        self.awaits_guide = self.guides.len() < self.guide_nodes.len();
-    }
-
-    /// The guides that stay keep their motion, and the rope its bends.
-    fn change_guides(&mut self, nodes: &[NodeId], host: &dyn Host) {
-        let old = std::mem::take(&mut self.guides);
-        let (mut fixed, mut next) = (vec![Ok(0)], 0);
-        for &node in nodes {
-            let kept = (next..old.len()).find(|&index| old[index].node == Some(node));
-            let tie = kept.map_or(Tie { node: Some(node), ..Tie::default() }, |index| old[index]);
-            fixed.push(kept.map(|index| index + 1).ok_or_else(|| tie.position(host).unwrap_or_default()));
-            next = kept.map_or(next, |index| index + 1);
-            self.guides.push(tie);
-        }
-        fixed.push(Ok(old.len() + 1));
-        self.wrapping.iter_mut().for_each(|wrapping| wrapping.change_fixed(&fixed));
-    }
-
     /// How far the collider of each bend has taken it since last tick.
     pub(crate) fn obstacle_moves(&self, host: &dyn Host) -> impl Iterator<Item = DVec3> {
         self.bends().iter().filter_map(|bend| {
@@ -170,30 +166,28 @@ impl Path {
         self.wrapping.iter_mut().for_each(|wrapping| wrapping.follow_colliders(host));
     }
 
-    pub fn has_guide_arrived(&self, host: &dyn Host) -> bool {
-        let present = || self.guide_nodes.iter().filter(|&&node| host.presence(node) == Presence::InTree);
-        self.awaits_guide && present().count() != self.guides.len()
-    }
-
     /// Swaps the ends, and leaves the stations where they are.
     pub fn reverse(&mut self) {
         self.ends.reverse();
         self.guides.reverse();
         self.guide_nodes.reverse();
+        self.spans.iter_mut().for_each(|spans| spans.reverse());
+        let legs = self.ties().count().saturating_sub(1);
         if let Some(wrapping) = &mut self.wrapping {
-            wrapping.reverse(self.guides.len());
+            wrapping.laid.clear();
+            wrapping.reverse(legs.saturating_sub(1));
         }
     }
 }
 
 /// The one place where ties and bends are put in order.
 fn walk<'a, T>(
-    [a, b]: [T; 2],
+    [a, b]: [Option<T>; 2],
     guides: impl Iterator<Item = T>,
     wrapping: Option<&'a Wrapping>,
     mut visit: impl FnMut(Station<'a, T>),
 ) {
-    let ties = [Station::End(a)].into_iter().chain(guides.map(Station::Guide));
+    let ties = a.map(Station::End).into_iter().chain(guides.map(Station::Guide));
     for (leg, tie) in ties.enumerate() {
         visit(tie);
         if let Some(wrapping) = wrapping {
@@ -201,5 +195,5 @@ fn walk<'a, T>(
             bends.for_each(|bend| visit(Station::Bend(bend, wrapping.collider(bend))));
         }
     }
-    visit(Station::End(b));
+    b.map(Station::End).into_iter().for_each(visit);
 }

@@ -1,4 +1,4 @@
-//! A station that a node fixes: an end or a guide.
+//! A station that a node fixes: an end, a guide or a grip.
 
 use glam::{DVec3, Vec3};
 use leash_core::body::Response;
@@ -17,6 +17,8 @@ pub struct Tie {
     pub offset: Vec3,
     pub response: Response,
     pub hand: Option<Hand>,
+    /// It is a guide that holds the rope.
+    pub is_grip: bool,
     /// Where the rope is drawn to, when that is not where it pulls.
     pub drawn_at: Option<NodeId>,
     /// Where last tick left it.

@@ -4,6 +4,7 @@ use glam::DVec3;
 use leash_core::body::{DROWSY_SPEED, Kind, Memory, Response, SolverBody};
 use leash_core::character::Character;
 use leash_core::solver::{Solver, SolverData, SolverStation, TickEvents};
+use leash_core::spans::SpanEvent;
 use slotmap::SlotMap;
 
 use super::sweeper::{BodySweeper, index_among};
@@ -28,7 +29,8 @@ pub(super) struct Batch {
     solver: Solver,
     /// The world's names for the data's bodies and ropes.
     pub bodies: Vec<BodyId>,
-    ropes: Vec<RopeId>,
+    pub ropes: Vec<RopeId>,
+    pub span_events: Vec<(RopeId, SpanEvent)>,
     pub joints: Vec<FoundJoint>,
     /// The groups that have just gone to sleep, by the solver's numbers for them.
     sleepers: Vec<Option<GroupId>>,
@@ -48,6 +50,7 @@ impl Batch {
         self.data.clear();
         self.bodies.clear();
         self.ropes.clear();
+        self.span_events.clear();
         self.sleepers.clear();
         self.outputs.clear();
     }
@@ -178,8 +181,10 @@ impl Batch {
 
     pub fn solve(&mut self, world: &mut World, host: &mut dyn Host) {
         self.split_among_peers(world, host);
+        self.divide(world, host);
         let mut sweeper = BodySweeper { ids: &self.bodies, world, host };
         self.solver.step(&mut self.data, self.pace.tick, &mut sweeper);
+        self.rejoin(world);
         for (index, &id) in self.ropes.iter().enumerate() {
             if let Some(net) = &mut world.ropes[id].net {
                 net.solve.rejoin(&mut self.data, index, self.bodies.len());
@@ -244,7 +249,7 @@ impl Batch {
         let (body, outcome) = (&mut world.bodies[id], solved.outcome);
         body.is_coupled = outcome.is_coupled;
         if let Some(number) = outcome.rested.filter(|_| outcome.is_coupled) {
-            body.group = self.sleepers[number];
+            body.group = self.sleepers.get(number).copied().flatten();
         }
         (body.last.memory, body.last.shift) = (solved.memory, outcome.shift);
         let action = match solved.kind {
@@ -269,7 +274,12 @@ impl Batch {
         for (&id, solved) in self.ropes.iter().zip(&self.data.ropes) {
             let TickEvents { broke, tightened, slackened, reel_finished, .. } = solved.events;
             if let Some(tension) = broke {
-                world.edit(id, host).into_iter().for_each(|mut rope| rope.snap(tension));
+                let distance = self.span_events.iter().find_map(|event| match *event {
+                    (rope, SpanEvent::BrokeAt(distance)) if rope == id => Some(distance),
+                    _ => None,
+                });
+                let distance = distance.unwrap_or(0.5 * solved.state.settings.max_length);
+                world.edit(id, host).into_iter().for_each(|mut rope| rope.snap_at(tension, distance));
             } else if tightened || slackened || reel_finished {
                 world.events.extend(tightened.then_some(Event::Tightened(id)));
                 world.events.extend(slackened.then_some(Event::Slackened(id)));

@@ -9,6 +9,7 @@
 //! ```
 
 mod batch;
+mod division;
 mod neighbours;
 mod sweeper;
 
@@ -88,6 +89,7 @@ pub struct Stepper {
 impl Stepper {
     pub fn start(&mut self, world: &mut World, host: &mut dyn Host, pace: Pace) {
         world.prune();
+        world.dt = pace.tick.dt;
         (self.awake, self.ahead, self.has_more) = (0, 0..world.active.len(), true);
         self.batch.start_tick(pace, world.take_frame_time(pace.tick.dt));
         world.wake_guests_if_disturbed(host);
@@ -158,6 +160,7 @@ impl Stepper {
 
     /// Tells what befell the ropes that were just solved, once their bodies have been moved.
     pub fn announce(&mut self, world: &mut World, host: &mut dyn Host) {
+        self.batch.announce_spans(world, host);
         self.batch.announce(world, host);
     }
 

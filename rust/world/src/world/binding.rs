@@ -85,6 +85,7 @@ impl RopeMut<'_> {
             }
             self.serial = self.world.next_serial();
         }
+        self.drop_lost_grips();
         self.world.ropes[self.id].path.refresh_guides(self.host);
         if self.world.is_editor {
             return;
@@ -95,6 +96,7 @@ impl RopeMut<'_> {
         let colliders = self.path.wrapping.iter_mut().flat_map(|wrapping| &mut wrapping.colliders);
         colliders.filter_map(|collider| collider.body.take()).for_each(|body| push_new(&mut old, body));
         if self.is_disposed() {
+            self.path.ends.iter_mut().for_each(|end| end.body = None);
             self.path.ties_mut().for_each(|tie| tie.body = None);
         } else {
             self.join_bodies();
@@ -124,6 +126,7 @@ impl RopeMut<'_> {
     }
 
     fn join_bodies(&mut self) {
+        self.path.ends.iter_mut().for_each(|end| end.body = None);
         let mut ties: Vec<Tie> = self.path.ties().copied().collect();
         for tie in &mut ties {
             tie.record = self.join(tie.node).unwrap_or_default();
@@ -151,15 +154,18 @@ impl RopeMut<'_> {
     }
 
     fn update_status(&mut self) {
+        let is_gripped = self.path.grips().next().is_some();
+        let set_ends = self.path.ends.iter().filter(|end| end.node.is_some()).count();
+        self.path.hangs = set_ends < 2 && (is_gripped || set_ends == 1 && self.state.settings.dangles);
         let ends = &self.path.ends;
         let on_one_body = ends[A].body.filter(|&body| ends[B].body == Some(body));
         let is_away = |node| self.host.presence(node) != Presence::InTree;
         let is_live = self.in_tree && !self.is_disposed();
         let status = if !is_live {
             Status::Loose
-        } else if ends.iter().flat_map(Tie::nodes).any(is_away) {
+        } else if ends.iter().flat_map(Tie::nodes).chain(self.path.grips()).any(is_away) {
             Status::Waiting
-        } else if ends.iter().any(|end| end.node.is_none()) {
+        } else if set_ends < 2 && !self.path.hangs {
             Status::Loose
         } else if on_one_body.is_some_and(|body| self.world.bodies[body].can_move)
             && self.path.guides().is_empty()
@@ -176,6 +182,7 @@ impl RopeMut<'_> {
         }
         if !self.pulls() {
             self.let_go();
+            self.path.spans.iter_mut().for_each(|spans| spans.forget_motion());
             if self.state.stop_pulling() && !self.is_disposed() {
                 self.tell(Event::Slackened(self.id));
             }

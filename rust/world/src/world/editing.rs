@@ -121,6 +121,7 @@ impl RopeMut<'_> {
     pub fn forget_motion(&mut self) {
         self.wake();
         self.state.forget_motion();
+        self.path.spans.iter_mut().for_each(|spans| spans.forget_motion());
         self.forget_bends();
         for tie in self.world.ropes[self.id].path.ties_mut() {
             tie.last_position = None;

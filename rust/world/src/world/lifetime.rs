@@ -70,7 +70,7 @@ impl RopeMut<'_> {
         }
     }
 
-    fn resolve_later(&mut self) {
+    pub(super) fn resolve_later(&mut self) {
         if !std::mem::replace(&mut self.is_exiting, true) {
             self.world.exiting.push(self.id);
             self.tell(Event::ResolveDue);
@@ -82,12 +82,20 @@ impl RopeMut<'_> {
         if self.world.is_editor || self.is_disposed() {
             return;
         }
+        for end in [A, B] {
+            let is_lost = self.path.ends[end].nodes().any(|node| self.has_lost(node));
+            if is_lost && self.state.settings.dangles && (end == A || self.holder.is_none()) {
+                self.untie(end);
+            }
+        }
+        self.drop_lost_grips();
         let loss = self.loss();
         self.departed.clear();
         match loss {
             Some(reason) => self.dispose(reason),
             None => self.rebind(),
         }
+        self.fall_if_loose();
     }
 
     /// No signal tells of a node that enters the tree after its rope.
@@ -102,7 +110,7 @@ impl RopeMut<'_> {
     }
 
     /// Only a node that was in the tree can have left it; one that never was may still come.
-    fn has_lost(&self, node: NodeId) -> bool {
+    pub(super) fn has_lost(&self, node: NodeId) -> bool {
         match self.host.presence(node) {
             Presence::Freed => true,
             Presence::OutsideTree => self.in_tree && self.departed.contains(&node),
@@ -122,8 +130,15 @@ impl RopeMut<'_> {
 
     /// `tension` is in N.
     pub fn snap(&mut self, tension: f64) {
+        self.snap_at(tension, 0.5 * self.state.settings.max_length);
+    }
+
+    /// `distance` is where a rope that dangles parts.
+    pub(crate) fn snap_at(&mut self, tension: f64, distance: f64) {
         if self.is_disposed() || self.is_replica() {
             return;
+        } else if self.state.settings.dangles && self.in_tree {
+            return self.tell(Event::Parted { rope: self.id, distance, tension });
         }
         self.net.iter_mut().for_each(|net| net.last_tension = tension);
         let position = point_along(&self.view().points(), 0.5);
@@ -142,7 +157,7 @@ impl RopeMut<'_> {
             Reason::EndLost => Release::TargetLost,
             Reason::Unequipped => Release::Unequipped,
             Reason::Obstructed => Release::LineOfSight,
-            Reason::Disposed | Reason::Snapped | Reason::Dropped => Release::Input,
+            Reason::Disposed | Reason::Snapped | Reason::Dropped | Reason::Loose => Release::Input,
         });
         self.rebind();
         self.tell(Event::Disposed(self.id, reason));

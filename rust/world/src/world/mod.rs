@@ -1,7 +1,10 @@
 //! The one owner of ropes, bodies and groups. The rules that change them are in the modules below.
 
 mod binding;
+mod cutting;
+mod distances;
 mod editing;
+mod grips;
 mod guests;
 mod lifetime;
 mod restore;
@@ -17,6 +20,7 @@ use glam::DVec3;
 use leash_core::polyline::unit_pull;
 use slotmap::SlotMap;
 
+pub use distances::{Place, Push};
 pub use restore::Restores;
 pub(crate) use wrapping::CourseScratch;
 
@@ -50,6 +54,10 @@ pub struct World {
     owed: restore::Owed,
     pub(crate) events: VecDeque<Event>,
     serial: u64,
+    /// The rope that each grip holds.
+    grips: HashMap<NodeId, RopeId>,
+    /// The length (s) of last tick.
+    pub(crate) dt: f64,
     /// Seconds of frames that ticks have yet to catch up with.
     frame_time: f64,
 }
@@ -136,7 +144,10 @@ impl World {
         let force = |(_, rope): (RopeId, &Rope)| {
             let (points, bodies): (Vec<_>, Vec<_>) = rope.path.places(host).into_iter().unzip();
             let carried = (0..points.len()).filter(|&index| bodies[index] == body);
-            carried.map(|index| unit_pull(&points, index) * rope.state.tension).sum::<DVec3>()
+            let spans = rope.path.spans.as_ref().filter(|_| rope.pulls());
+            let forces = spans.map(|spans| spans.forces(&rope.corners(&points, |_| 0.0)));
+            let force = |index| forces.as_ref().map_or_else(|| unit_pull(&points, index) * rope.state.tension, |forces| forces.get(index).copied().unwrap_or_default());
+            carried.map(force).sum::<DVec3>()
         };
         self.ropes_on(object).map(force).sum()
     }

@@ -50,6 +50,9 @@ impl RopeMut<'_> {
         self.read_course(scratch);
         let course = Course { fixed: &scratch.fixed, mask: self.collision_mask, excluded: &scratch.excluded };
         let mut wrapping = self.path.wrapping.take().unwrap_or_default();
+        if wrapping.laid.is_empty() {
+            wrapping.laid.extend(self.path.tie_kinds());
+        }
         if self.path.obstruction == Obstruction::Wrap {
             self.follow_bends(&mut wrapping, &course, obstacles);
             self.path.wrapping = Some(wrapping);

@@ -132,6 +132,14 @@ impl Host for Nodes {
         }
     }
 
+    fn gravity(&self) -> DVec3 {
+        DVec3::NEG_Y * G
+    }
+
+    fn velocity_at(&self, body: BodyId, _: DVec3) -> Option<DVec3> {
+        Some(self[self.tracked[&body]].velocity)
+    }
+
     fn is_running(&self, _: NodeId) -> bool {
         true
     }

@@ -256,10 +256,11 @@ impl Group<'_> {
         };
         let others =
             (0..stations.len()).filter(|&other| other != index).map(|other| velocity(other).length());
-        let drawn = others.fold(0.0, f64::max) + (plan.followed - plan.reel.min(0.0)) / self.dt;
+        let followed = plan.followed + self.climbed(rope);
+        let drawn = others.fold(0.0, f64::max) + (followed - plan.reel.min(0.0)) / self.dt;
         let swing = velocity(index) - velocity(if index == 0 { 1 } else { index - 1 });
         let swing = swing - along * swing.dot(along);
-        let reeled = plan.followed
+        let reeled = followed
             + state.winch.map_or(0.0, |winch| (-plan.reel).clamp(0.0, winch.present_speed * self.dt));
         let spare = state.settings.max_length - (plan.path_before - span);
 

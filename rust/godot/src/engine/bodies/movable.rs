@@ -1,15 +1,16 @@
 //! Tells the kinds of body apart.
 
+use glam::DVec3;
 use godot::classes::physics_server_3d::BodyMode;
 use godot::classes::rigid_body_3d::FreezeMode;
 use godot::classes::{
-    AnimatableBody3D, CharacterBody3D, PhysicalBone3D, PhysicsBody3D, PhysicsServer3D, RigidBody3D,
+    AnimatableBody3D, CharacterBody3D, PhysicalBone3D, PhysicsBody3D, PhysicsDirectBodyState3D, PhysicsServer3D, RigidBody3D,
 };
 use godot::prelude::*;
 use leash_core::body::Kind;
 use leash_world::BodySnapshot;
 
-use crate::engine::convert::to_pose;
+use crate::engine::convert::{to_core, to_godot, to_pose};
 
 /// The classes of body that a rope can move.
 #[derive(Clone)]
@@ -60,6 +61,30 @@ impl Movable {
             Kind::Static
         };
         BodySnapshot { kind, pose: to_pose(body.get_global_transform()), mass: mass.into() }
+    }
+
+    /// m/s at a point of a dynamic body or a character.
+    pub fn velocity_at(&self, point: DVec3) -> Option<DVec3> {
+        if let Self::Character(character) = self {
+            return Some(to_core(character.get_velocity()));
+        }
+        let state = self.dynamic_state()?;
+        Some(to_core(state.get_velocity_at_local_position(to_godot(point) - self.body().get_global_position())))
+    }
+
+    /// Gives a dynamic body, or a character of `mass` kg, an impulse (N·s) at a point.
+    pub fn push(&self, impulse: DVec3, point: DVec3, mass: f64) {
+        if let Self::Character(character) = self {
+            character.clone().set_velocity(character.get_velocity() + to_godot(impulse / mass));
+        } else if let Some(mut state) = self.dynamic_state() {
+            let position = to_godot(point) - self.body().get_global_position();
+            state.apply_impulse_ex(to_godot(impulse)).position(position).done();
+        }
+    }
+
+    fn dynamic_state(&self) -> Option<Gd<PhysicsDirectBodyState3D>> {
+        let is_dynamic = self.snapshot().kind == Kind::Dynamic;
+        is_dynamic.then(|| PhysicsServer3D::singleton().body_get_direct_state(self.body().get_rid()))?
     }
 
     /// kg, for a body that forces move, or would if it were not frozen.

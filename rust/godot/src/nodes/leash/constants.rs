@@ -36,7 +36,7 @@ impl Leash {
     /// The rope passes through obstacles.
     #[constant]
     const OBSTRUCTION_IGNORE: i64 = Obstruction::Ignore as i64;
-    /// The rope bends round obstacles without friction, and carries its load round them.
+    /// The rope bends round obstacles, and carries its load round them.
     #[constant]
     const OBSTRUCTION_WRAP: i64 = Obstruction::Wrap as i64;
     /// The leash is disposed, with `REASON_OBSTRUCTED`, when an obstacle comes in its way.
@@ -64,4 +64,7 @@ impl Leash {
     /// Something came between its ends under `OBSTRUCTION_BREAK`.
     #[constant]
     const REASON_OBSTRUCTED: i64 = Reason::Obstructed as i64;
+    /// It dangled, and no end or grip holds it any more.
+    #[constant]
+    const REASON_LOOSE: i64 = Reason::Loose as i64;
 }

@@ -107,7 +107,7 @@ impl Leash {
         self.end_position(B)
     }
 
-    /// The tension of the last tick, in newtons. It is negative while a rod pushes.
+    /// The greatest tension of the last tick, in newtons. It is negative while a rod pushes.
     #[func]
     fn get_tension(&self) -> f64 {
         self.view(|rope| rope.state.tension)

@@ -1,8 +1,10 @@
 //! The Leash node: its properties and signals, and its place in the tree.
 
 mod constants;
+pub mod cutting;
 mod drawn;
 mod freeing;
+mod handling;
 mod methods;
 mod properties;
 
@@ -103,6 +105,15 @@ pub struct Leash {
     #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "s"))]
     #[var(get, set)]
     break_window: PhantomVar<f64>,
+    /// When on, a rope that snaps is cut in two, and one that loses an end hangs from the other. A rope
+    /// with one end set is drawn.
+    #[export]
+    #[var(get, set)]
+    dangles: PhantomVar<bool>,
+    /// The rope's own mass. With any, it pulls as a catenary, slack or taut.
+    #[export(range = (0.0, 50.0, 0.001, or_greater, suffix = "kg/m"))]
+    #[var(get, set)]
+    mass_per_length: PhantomVar<f64>,
 
     /// The length at which a ratchet or the winch stops.
     #[export_group(name = "Winch")]
@@ -113,16 +124,29 @@ pub struct Leash {
     #[export(range = (0.0, 20000.0, 0.1, or_greater, suffix = "N"))]
     #[var(get, set)]
     reel_max_force: PhantomVar<f64>,
+    /// The tension at which the winch slips and pays out, running or not, as a fishing reel's drag does.
+    #[export(range = (0.0, 20000.0, 0.1, or_greater, suffix = "N"))]
+    #[var(get, set)]
+    reel_slip_force: PhantomVar<f64>,
+    /// The length at which a slipping winch has no more rope, and holds.
+    #[export(range = (0.0, 200.0, 0.01, or_greater, suffix = "m"))]
+    #[var(get, set)]
+    reel_slip_length: PhantomVar<f64>,
 
     /// What the rope does about colliders on `collision_mask` that come in its way.
     #[export_group(name = "Path")]
     #[export(enum = (Ignore, Wrap, Break))]
     #[var(get, set)]
     obstruction: PhantomVar<i64>,
-    /// Rings or pulleys that the rope runs through without friction, from A to B. A body that
-    /// carries one is pulled. Null entries are skipped.
+    /// Rings or pulleys that the rope runs through, from A to B. A body that carries one is pulled.
+    /// Null entries are skipped.
     #[var(get, set, hint = TYPE_STRING, hint_string = "24/34:Node3D", usage_flags = [DEFAULT])]
     guides: PhantomVar<LooseArray>,
+    /// The coefficient of friction at bends and guides. The rope slips once the ratio of its tensions
+    /// passes `exp(friction * turn)`, with the turn in radians.
+    #[export(range = (0.0, 2.0, 0.01, or_greater))]
+    #[var(get, set)]
+    friction: PhantomVar<f64>,
     /// The layers that obstruct the rope, and that a simulated rope lies on.
     #[export(flags_3d_physics)]
     #[var(get, set)]
@@ -206,7 +230,7 @@ accessors!(Leash {
     get_min_length, set_min_length: f64 = Range::NonNegative,
         |this| this.settings().min_length, |this, value| this.tune(|settings| settings.min_length = value);
     get_mode, set_mode: i64 = constant::<Mode>(),
-        |this| this.settings().mode.number(), |this, value| this.tune(|settings| settings.mode = value);
+        |this| this.settings().mode.number(), |this, value| this.set_kind(value);
     get_stiffness, set_stiffness: f64 = Range::NonNegative,
         |this| this.settings().stiffness, |this, value| this.tune(|settings| settings.stiffness = value);
     get_damping, set_damping: f64 = Range::NonNegative,
@@ -220,6 +244,16 @@ accessors!(Leash {
     get_reel_max_force, set_reel_max_force: f64 = Range::Limit,
         |this| this.settings().reel_max_force,
         |this, value| this.tune(|settings| settings.reel_max_force = value);
+    get_reel_slip_force, set_reel_slip_force: f64 = Range::Limit,
+        |this| this.settings().reel_slip_force, |this, value| this.tune(|settings| settings.reel_slip_force = value);
+    get_reel_slip_length, set_reel_slip_length: f64 = Range::Limit,
+        |this| this.settings().reel_slip_length, |this, value| this.tune(|settings| settings.reel_slip_length = value);
+    get_friction, set_friction: f64 = Range::NonNegative,
+        |this| this.settings().friction, |this, value| this.tune(|settings| settings.friction = value);
+    get_mass_per_length, set_mass_per_length: f64 = Range::NonNegative,
+        |this| this.settings().mass_per_length, |this, value| this.tune(|settings| settings.mass_per_length = value);
+    get_dangles, set_dangles: bool = Anything,
+        |this| this.settings().dangles, |this, value| this.rebind(|rope| rope.state.settings.dangles = value);
     get_obstruction, set_obstruction: i64 = constant::<Obstruction>(),
         |this| this.view(|rope| rope.path.obstruction().number()),
         |this, value| this.edit(|rope| rope.set_obstruction(value));
@@ -230,9 +264,14 @@ accessors!(Leash {
         |this| this.view(|rope| rope.collision_mask.into()),
         |this, value| this.rebind(|rope| rope.collision_mask = value);
 } signals {
-    /// The rope snapped at `position`, under `tension` newtons. `disposed` follows.
+    /// The rope snapped at `position`, under `tension` newtons. `disposed` follows, or `split` if it
+    /// `dangles`.
     #[signal]
     fn broke(position: Vector3, tension: f64);
+
+    /// The rope was cut in two. `other` is the piece on end B's side.
+    #[signal]
+    fn split(other: Option<Gd<Leash>>);
 
     /// The leash is finished, for one of the `REASON_` constants. It fires exactly once, and the
     /// node then frees itself.

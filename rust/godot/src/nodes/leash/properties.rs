@@ -51,6 +51,14 @@ impl Leash {
         self.reentrantly(|rope| ropes::rebind(rope, change));
     }
 
+    /// A rod has no grips.
+    pub(super) fn set_kind(&mut self, mode: Mode) {
+        self.tune(|settings| settings.mode = mode);
+        if self.view(|rope| rope.path.grips().next().is_some()) {
+            self.rebind(|_| ());
+        }
+    }
+
     pub(super) fn set_hand(&mut self, body: Option<Gd<Node3D>>) {
         let body = body.as_ref().map(node_id);
         if body != self.end(B).hand.and_then(|hand| hand.body) {
