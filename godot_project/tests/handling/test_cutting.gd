@@ -71,6 +71,7 @@ func test_a_hand_keeps_its_piece_and_a_grapple_lets_go():
 	var other: Leash = artifact.get_held_leashes()[0].cut(1.0)
 	equal(artifact.get_held_leashes(), [other])
 	var reasons := record(grapple.released)
+	grapple.target_group = ""
 	grapple.attach_to(block(Vector3(0, 6, 0)), Vector3(0, 5.5, 0))
 	var tether := grapple.get_leash()
 	tether.cut(2.0)

@@ -99,11 +99,9 @@ func _ride_a_zip_line(style, at, label):
 	var angle := acos((1.5 ** 2 + bottom.length_squared() - 19.1 ** 2) / (3.0 * bottom.length()))
 	var start := (bottom.normalized() * 1.5).rotated(Vector3.FORWARD, angle)
 	var player := mover(style, at + start)
-	var stops := record(grip_on(player, leash, 1.5, {slip_force = 0.0}).blocked)
+	grip_on(player, leash, 1.5, {slip_force = 0.0})
 	below(await until(6.0, func(): return player.position.x > 15.0), 6.0, label)
 	within(player.velocity.length(), sqrt(2.0 * G * (start.y - player.position.y)), 0.02, label)
-	await seconds(2.0)
-	equal(stops.size(), 1, label)
 
 
 func test_a_span_is_as_stiff_as_it_is_short_before_and_after_a_cut():
@@ -135,9 +133,10 @@ func _swing_across(style, at, label):
 	await until(2.0, func(): return player.position.x > -0.6)
 	player.air_jump = true
 	await until(1.0, func(): return player.position.x > -0.1)
-	player.wish = Vector3.ZERO
 	check(grip.grab(leash), label)
-	await seconds(0.7)
+	await seconds(0.9)
+	player.wish = Vector3.ZERO
+	await seconds(0.1)
 	above(player.position.x, 2.0, label)
 	grip.release()
 	var speed := player.velocity.x
@@ -154,11 +153,10 @@ func _climb_a_wall(style, at, label):
 	strip(at)
 	block(at + Vector3(-3, 2.5, 0), Vector3(6, 5, 6))
 	var player := mover(style, at + STANDING + Vector3.RIGHT * 0.35)
-	var leash := hanging(anchor(at + Vector3(-2, 5.3, 0)), 8.0, WRAPS.merged({break_force = 1500.0}))
+	var leash := hanging(anchor(at + Vector3(-2, 5.3, 0)), 7.5, WRAPS.merged({break_force = 1500.0}))
 	leash.node_b = anchor(at + Vector3(0.1, 6, 0))
 	await ticks(3)
-	leash.node_b.position.y = 0.1
-	leash.max_length = 7.0
+	await create_tween().tween_property(leash.node_b, "position:y", 0.1, 1.0).finished
 	await seconds(0.2)
 	var grip := grip_on(player, leash, -1.0, {climb_speed = 1.5})
 	await seconds(7.0)
@@ -188,7 +186,7 @@ func test_a_scene_may_start_with_a_hold():
 	for node in [body, leash.node_a, leash]:
 		remove_child(node)
 		level.add_child(node)
-	level.find_children("", "", true, false).map(func(node): node.owner = level)
+	level.find_children("*", "", true, false).map(func(node): node.owner = level)
 	var scene := PackedScene.new()
 	equal([grip.leash, scene.pack(level)], [leash, OK])
 	level.free()

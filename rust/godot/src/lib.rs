@@ -33,7 +33,7 @@ mod entry {
                 runtime::start(Hooks {
                     tick: schedule::tick,
                     frame: schedule::frame,
-                    cut: |rope, distance| drop(cutting::cut(rope, distance)),
+                    cut: |rope, distance| _ = cutting::cut(rope, distance),
                     new_attachable: || LeashAttachable::new_alloc().upcast(),
                 });
                 census::start_soon();

@@ -168,9 +168,15 @@ impl Rope {
         self.path.visit(|station| {
             let (kind, body) = match station {
                 Station::End(tie) | Station::Guide(tie) => (ties.next(), tie.body),
-                Station::Bend(bend, collider) => (Some(CornerKind::Bend(bend.collider)), collider.and_then(|collider| collider.body)),
+                Station::Bend(bend, collider) => {
+                    (Some(CornerKind::Bend(bend.collider)), collider.and_then(|collider| collider.body))
+                }
             };
-            corners.extend(kind.zip(points.next()).map(|(kind, &position)| Corner { kind, position, friction: friction(body) }));
+            corners.extend(kind.zip(points.next()).map(|(kind, &position)| Corner {
+                kind,
+                position,
+                friction: friction(body),
+            }));
         });
         corners
     }

@@ -83,11 +83,13 @@ impl Rope {
         if self.path.spans.is_none() || route.guides.is_empty() {
             return;
         }
-        let (distances, last) = (self.locate(&self.corners(&route.corners, |_| 0.0)), route.corners.len() - 1);
+        let (distances, last) =
+            (self.locate(&self.corners(&route.corners, |_| 0.0)), route.corners.len() - 1);
         let guides = route.guides.iter().map(|&corner| (corner, distances[corner]));
         let bounds: Vec<_> = [(0, 0.0)].into_iter().chain(guides).chain([(last, route.length)]).collect();
         route.slacks.extend(bounds.windows(2).map(|pair| {
-            let slack = pair[1].1 - pair[0].1 - path_length(route.corners[pair[0].0..=pair[1].0].iter().copied());
+            let slack =
+                pair[1].1 - pair[0].1 - path_length(route.corners[pair[0].0..=pair[1].0].iter().copied());
             let is_taut = !route.is_heavy && slack < VISIBLE_SLACK && pair[0].0 != pair[1].0;
             if is_taut { 0.0 } else { slack.max(0.0) }
         }));

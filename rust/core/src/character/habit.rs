@@ -122,7 +122,9 @@ impl Habit {
         }
         let gravity = -self.gravity(run.up, run.world_gravity, run.floats).dot(run.up);
         let is_jump = !is_steady && last_falls.is_some() && (fall - gravity).abs() * run.time > LEAST_IMPULSE;
-        let is_trusted = last_falls.is_some() && !run.taut || self.fall.is_none() && is_plausible;
+        // A first run under a rope's pull cannot tell stronger gravity from a fall speed of its own.
+        let is_first_guess = self.fall.is_none() && is_plausible && (last_falls.is_some() || !run.taut);
+        let is_trusted = last_falls.is_some() && !run.taut || is_first_guess;
         match self.own_fall {
             true if is_jump && answer > 0.0 => answer + gravity * run.dt,
             false if is_jump || is_trusted => rise + (gravity - fall) * run.time,

@@ -72,6 +72,11 @@ impl<'a> Legs<'a> {
         } else {
             length_of(path) / self.route.span().max(f64::MIN_POSITIVE)
         };
-        Task { path, pinned, slack: self.route.slacks.get(leg).map_or(whole.slack * share, |slack| *slack), ..whole }
+        Task {
+            path,
+            pinned,
+            slack: self.route.slacks.get(leg).map_or(whole.slack * share, |slack| *slack),
+            ..whole
+        }
     }
 }

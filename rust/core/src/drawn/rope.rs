@@ -109,7 +109,8 @@ impl DrawnRope {
     /// Lets a simulated rope that nothing holds fall from where it is, and fade. Returns its route from now on.
     pub fn let_fall(&mut self, look: &Look, gravity: DVec3) -> Option<Route> {
         let points: Vec<_> = self.strands.iter().flat_map(|strand| strand.points.iter().copied()).collect();
-        let velocity = self.strands.iter().flat_map(|strand| &strand.velocities).sum::<DVec3>() / points.len() as f64;
+        let velocity =
+            self.strands.iter().flat_map(|strand| &strand.velocities).sum::<DVec3>() / points.len() as f64;
         let (middle, corners) = (*points.get(points.len() / 2)?, vec![points[0], points[points.len() - 1]]);
         self.reset();
         self.strands.extend(snap::part(&Line { points, ..Line::default() }, middle, look.segments));
@@ -319,7 +320,14 @@ impl DrawnRope {
             return;
         } else {
             let sag = (look.shape == Shape::Sag).then_some(look.sag);
-            let drape = |path, slack, segments| Drape { path, slack, sag, pull: legs.pull, segments, width: look.width };
+            let drape = |path, slack, segments| Drape {
+                path,
+                slack,
+                sag,
+                pull: legs.pull,
+                segments,
+                width: look.width,
+            };
             if route.slacks.is_empty() {
                 drape(&route.corners, route.slack(), segments).hang(&mut line.points);
             } else {

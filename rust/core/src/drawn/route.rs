@@ -39,7 +39,11 @@ impl Route {
     pub fn slack(&self) -> f64 {
         if !self.slacks.is_empty() {
             self.slacks.iter().sum()
-        } else if self.taut && !self.dangles() { 0.0 } else { (self.length - self.span()).max(0.0) }
+        } else if self.taut && !self.dangles() {
+            0.0
+        } else {
+            (self.length - self.span()).max(0.0)
+        }
     }
 
     pub fn dangles(&self) -> bool {

@@ -23,7 +23,8 @@ impl Ruler {
         for (place, distance) in ties.filter(|_| !line.points.is_empty()) {
             let gaps = line.points[from..].iter().map(|point| point.distance(place));
             let least = gaps.clone().fold(f64::INFINITY, f64::min);
-            from += gaps.take_while(|gap| *gap > least + SAME_POINT).count().min(line.points.len() - 1 - from);
+            from +=
+                gaps.take_while(|gap| *gap > least + SAME_POINT).count().min(line.points.len() - 1 - from);
             marks.push([length_of(&line.points[..=from]) / whole, distance]);
         }
         marks.push([1.0, length]);
@@ -45,7 +46,8 @@ impl Ruler {
 
     /// From one column of the marks to the other.
     fn convert(&self, value: f64, column: usize) -> f64 {
-        let pair = self.marks.windows(2).find(|pair| value <= pair[1][column]).or(self.marks.windows(2).last());
+        let pair =
+            self.marks.windows(2).find(|pair| value <= pair[1][column]).or(self.marks.windows(2).last());
         let Some(&[from, to]) = pair else { return 0.0 };
         let share = ((value - from[column]) / (to[column] - from[column]).max(1e-12)).clamp(0.0, 1.0);
         from[1 - column] + share * (to[1 - column] - from[1 - column])

@@ -115,7 +115,13 @@ impl SolverData {
     /// Adds a rope along the points from `first_station` to the last one pushed.
     pub fn add_rope(&mut self, state: RopeState, first_station: usize) {
         let stations = first_station..self.stations.len();
-        self.ropes.push(SolverRope { state, stations, events: TickEvents::default(), span: None, is_divided: false });
+        self.ropes.push(SolverRope {
+            state,
+            stations,
+            events: TickEvents::default(),
+            span: None,
+            is_divided: false,
+        });
     }
 
     pub(crate) fn span_of(&self, rope: usize) -> Option<&Span> {

@@ -112,7 +112,8 @@ impl Groups {
 fn movable_bodies(data: &SolverData, rope: usize) -> impl Iterator<Item = usize> {
     let stations = &data.stations[data.ropes[rope].stations.clone()];
     let tied = stations.iter().filter_map(|station| station.body);
-    tied.filter(|&body| data.bodies[body].kind != Kind::Static).chain(data.slips_of(rope).map(|(body, _)| body))
+    tied.filter(|&body| data.bodies[body].kind != Kind::Static)
+        .chain(data.slips_of(rope).map(|(body, _)| body))
 }
 
 fn refill<T: Clone>(list: &mut Vec<T>, length: usize, value: T) {

@@ -93,7 +93,8 @@ pub(super) fn heavy(settings: &Settings, plan: &Plan, tangent: Tangent, load: Lo
     let is_rigid = settings.inextensible || plan.stage == Stage::Stiff;
     let error = (plan.path_before - settings.max_length - plan.followed).max(0.0);
     let (recovered, rigid) = recovery(error, load);
-    let (left, give) = if is_rigid { (error - recovered, 0.0) } else { (0.0, settings.stiffness.max(1e-9).recip()) };
+    let (left, give) =
+        if is_rigid { (error - recovered, 0.0) } else { (0.0, settings.stiffness.max(1e-9).recip()) };
     let compliance = rigid + (tangent.slope + give) / (load.dt * load.dt);
     let row = RowLaw { span: tangent.chord + plan.reel + left, compliance, least: 0.0, most: f64::INFINITY };
     [row, RowLaw { most: 0.0, ..row }]

@@ -175,13 +175,16 @@ impl Group<'_> {
 
     /// The rope (m) that leaves a span in the tick at these velocities. It counts as more path.
     pub(super) fn slipped(&self, rope: usize, velocity: fn(&BodyMotion) -> Twist) -> f64 {
-        let speeds = self.data.slips_of(rope).map(|(body, sign)| sign * velocity(&self.work.motions[body]).linear.x);
+        let speeds =
+            self.data.slips_of(rope).map(|(body, sign)| sign * velocity(&self.work.motions[body]).linear.x);
         speeds.fold(0.0, |sum, speed| sum + speed * self.dt)
     }
 
     /// Whether it is a span with slips or weight, which has work whether or not it is taut.
     pub(super) fn is_busy(&self, rope: usize) -> bool {
-        self.data.span_of(rope).is_some_and(|span| span.slips != [None; 2] || span.mass > 0.0 || span.tails != [0.0; 2])
+        self.data
+            .span_of(rope)
+            .is_some_and(|span| span.slips != [None; 2] || span.mass > 0.0 || span.tails != [0.0; 2])
     }
 
     /// Whether the rope starts the tick at full length, or would end it there.

@@ -114,7 +114,8 @@ impl Group<'_> {
             }
         }
         let mobility = self.work.system.mobility(first_term..self.work.system.terms.len());
-        let slips = self.push_terms(self.data.slips_of(rope).map(|(body, sign)| (body, Twist::along_x(sign))));
+        let slips =
+            self.push_terms(self.data.slips_of(rope).map(|(body, sign)| (body, Twist::along_x(sign))));
         crowded_mobility += self.work.system.mobility(slips);
         self.push_slips(rope);
         let terms = first_term..self.work.system.terms.len();
@@ -122,7 +123,9 @@ impl Group<'_> {
         let engaged = self.is_engaged(rope);
         let load = self.load(separation, crowded_mobility);
         let laws = match self.hang(rope, mobility) {
-            Some(tangent) => law::heavy(&self.data.ropes[rope].state.settings, &self.work.plans[rope], tangent, load),
+            Some(tangent) => {
+                law::heavy(&self.data.ropes[rope].state.settings, &self.work.plans[rope], tangent, load)
+            }
             None => law::rows(&self.data.ropes[rope].state.settings, &mut self.work.plans[rope], load),
         };
         let (dt, plan) = (self.dt, &mut self.work.plans[rope]);

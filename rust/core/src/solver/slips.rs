@@ -34,15 +34,24 @@ impl Group<'_> {
         for &rope in self.ropes {
             let Some(&span) = self.data.span_of(rope) else { continue };
             let [first, last] = span.slips;
-            for slip in first.filter(|&slip| self.data.slips[slip].ropes[0].is_none()).into_iter().chain(last) {
+            for slip in first.filter(|&slip| self.data.slips[slip].ropes[0].is_none()).into_iter().chain(last)
+            {
                 self.push_hold(slip);
             }
             if span.has_stop && span.slips != [None; 2] {
-                let room = (self.data.ropes[rope].state.settings.max_length - STOP).max(0.0) + self.work.plans[rope].reel;
+                let room = (self.data.ropes[rope].state.settings.max_length - STOP).max(0.0)
+                    + self.work.plans[rope].reel;
                 let excess = (self.slipped(rope, |motion| motion.free) - room) / self.dt;
-                let terms = self.push_terms(self.data.slips_of(rope).map(|(body, sign)| (body, Twist::along_x(sign))));
+                let terms = self
+                    .push_terms(self.data.slips_of(rope).map(|(body, sign)| (body, Twist::along_x(sign))));
                 let compliance = law::rigid_compliance(self.mass);
-                self.work.system.rows.push(Row { terms, excess, compliance, upper: f64::INFINITY, ..Row::default() });
+                self.work.system.rows.push(Row {
+                    terms,
+                    excess,
+                    compliance,
+                    upper: f64::INFINITY,
+                    ..Row::default()
+                });
             }
         }
     }
@@ -86,7 +95,9 @@ impl Group<'_> {
             Some(SlipHold::Grip { speed, .. }) => speed,
             _ => 0.0,
         };
-        self.data.span_of(rope).map_or(0.0, |span| (speed(span.slips[0]) - speed(span.slips[1])).max(0.0) * self.dt)
+        self.data
+            .span_of(rope)
+            .map_or(0.0, |span| (speed(span.slips[0]) - speed(span.slips[1])).max(0.0) * self.dt)
     }
 
     /// The greater of the tensions (N) at a slip, and the rope that has it, unless that is a tail.
@@ -141,7 +152,8 @@ impl Group<'_> {
             system.solve_free(&push, &mut change);
             unit[moved.row] = 0.0;
             for (line, station) in slipping.iter().enumerate() {
-                let plan = station.tight.map(|rope| &self.work.plans[rope]).filter(|plan| plan.pulls_by_force());
+                let plan =
+                    station.tight.map(|rope| &self.work.plans[rope]).filter(|plan| plan.pulls_by_force());
                 let gain: f64 = plan.map_or(0.0, |plan| change[plan.rows.0..][..plan.rows.1].iter().sum());
                 matrix[line][column] = f64::from(line == column) - station.share * gain;
                 matrix[line][count] = station.miss;

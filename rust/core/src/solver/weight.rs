@@ -32,7 +32,8 @@ impl Group<'_> {
         let span = self.data.span_of(rope).filter(|span| span.mass * span.gravity.length() > 0.0)?;
         let (plan, settings) = (&self.work.plans[rope], &self.data.ropes[rope].state.settings);
         let sine = (self.rise(rope, span) / plan.path_before.max(1e-9)).clamp(-1.0, 1.0);
-        let catenary = Catenary { length: settings.max_length, weight: span.mass * span.gravity.length(), sine };
+        let catenary =
+            Catenary { length: settings.max_length, weight: span.mass * span.gravity.length(), sine };
         let mobility = if span.slips == [None; 2] { mobility } else { mobility + span.mass.recip() };
         let stretch = if settings.inextensible { 0.0 } else { settings.stiffness.max(1e-9).recip() };
         let give = mobility * self.dt * self.dt;
@@ -45,7 +46,9 @@ impl Group<'_> {
 
     /// N with which a span pulls its first and last corners, if they stand still.
     fn span_forces(&self, rope: usize, span: &Span, pull: f64) -> [DVec3; 2] {
-        [0, 1].map(|end| self.span_end(rope, end).1 * pull + 0.5 * span.mass * span.gravity + self.leaning(rope, span, end))
+        [0, 1].map(|end| {
+            self.span_end(rope, end).1 * pull + 0.5 * span.mass * span.gravity + self.leaning(rope, span, end)
+        })
     }
 
     /// N. The higher end bears more than half the weight.
@@ -75,15 +78,29 @@ impl Group<'_> {
             let leaning = self.leaning(rope, &span, end);
             // The rows pull a slip along the chord, and the true tension is along the curve.
             let by_rows = self.work.plans[rope].pull() + 0.5 * span.mass * span.gravity.dot(inward);
-            let slip = slip.map(|slip| (slip, Twist::along_x(sign * (self.end_tension(rope, end) - by_rows))));
+            let slip =
+                slip.map(|slip| (slip, Twist::along_x(sign * (self.end_tension(rope, end) - by_rows))));
             let body = station.driven().map(|body| (body, Twist::at(station.lever, leaning)));
             let terms = self.push_terms(body.into_iter().chain(slip));
-            self.work.system.rows.push(Row { terms, compliance: 1.0, lower: -self.dt, upper: -self.dt, ..Row::default() });
+            self.work.system.rows.push(Row {
+                terms,
+                compliance: 1.0,
+                lower: -self.dt,
+                upper: -self.dt,
+                ..Row::default()
+            });
         }
     }
 
     /// `mass` of rope at a corner, which goes along `way` as the slip runs.
-    fn push_lump(&mut self, station: StationMotion, slip: Option<usize>, way: DVec3, mass: f64, gravity: DVec3) {
+    fn push_lump(
+        &mut self,
+        station: StationMotion,
+        slip: Option<usize>,
+        way: DVec3,
+        mass: f64,
+        gravity: DVec3,
+    ) {
         if mass == 0.0 || station.driven().or(slip).is_none() {
             return;
         }
@@ -92,13 +109,22 @@ impl Group<'_> {
             let parts = body.into_iter().chain(slip.map(|slip| (slip, Twist::along_x(way.dot(axis)))));
             let gained = parts.clone().map(|(body, part)| {
                 let motion = &self.work.motions[body];
-                let last = self.data.bodies[body].character.map(|number| self.data.characters[number].conduct.velocity);
+                let last = self.data.bodies[body]
+                    .character
+                    .map(|number| self.data.characters[number].conduct.velocity);
                 part.dot(motion.free - Twist { linear: last.unwrap_or(motion.start.linear), ..motion.start })
             });
             let excess = gained.sum::<f64>() - gravity.dot(axis) * self.dt;
             let terms = self.push_terms(parts);
             let (lower, upper) = (f64::NEG_INFINITY, f64::INFINITY);
-            self.work.system.rows.push(Row { terms, excess, compliance: mass.recip(), lower, upper, ..Row::default() });
+            self.work.system.rows.push(Row {
+                terms,
+                excess,
+                compliance: mass.recip(),
+                lower,
+                upper,
+                ..Row::default()
+            });
         }
     }
 

@@ -77,7 +77,8 @@ impl Loan {
     pub fn pay_back(&mut self, needed: f64, dt: f64) -> f64 {
         self.grace = if self.length > 0.0 { GRACE } else { (self.grace - dt).max(0.0) };
         self.length = self.length.min(needed.max(0.0));
-        self.speed = (self.speed + GENTLE_ACCELERATION * dt).min(CLOSING_SPEED).min(stoppable(self.length, dt));
+        self.speed =
+            (self.speed + GENTLE_ACCELERATION * dt).min(CLOSING_SPEED).min(stoppable(self.length, dt));
         self.length = (self.length - self.speed * dt).max(0.0);
         self.speed * dt
     }

@@ -50,7 +50,8 @@ impl Spans {
         match mark.kind {
             CornerKind::EndA => 0.0,
             CornerKind::EndB => layout.length,
-            _ => (mark.distance + if layout.feeds_at_b { 0.0 } else { layout.length - self.length }).clamp(0.0, layout.length),
+            _ => (mark.distance + if layout.feeds_at_b { 0.0 } else { layout.length - self.length })
+                .clamp(0.0, layout.length),
         }
     }
 
@@ -69,7 +70,8 @@ impl Spans {
             if corner.runs_on_into(corners.get(index + 1)) {
                 return None;
             }
-            let mut ahead = (next..self.marks.len()).take_while(|&mark| !self.marks[mark].kind.bars(corner.kind));
+            let mut ahead =
+                (next..self.marks.len()).take_while(|&mark| !self.marks[mark].kind.bars(corner.kind));
             ahead.find(|&mark| self.marks[mark].kind == corner.kind).inspect(|mark| next = mark + 1)
         });
         found.collect()
@@ -77,11 +79,12 @@ impl Spans {
 
     /// The distance of each corner. One with no mark takes it in proportion to the path.
     pub fn locate(&self, corners: &[Corner], layout: Layout) -> Vec<f64> {
-        let known = self.match_marks(corners).into_iter().zip(corners).map(|(mark, corner)| match corner.kind {
-            CornerKind::EndA => Some(0.0),
-            CornerKind::EndB => Some(layout.length),
-            _ => mark.map(|mark| self.distance_of(&self.marks[mark], layout)),
-        });
+        let known =
+            self.match_marks(corners).into_iter().zip(corners).map(|(mark, corner)| match corner.kind {
+                CornerKind::EndA => Some(0.0),
+                CornerKind::EndB => Some(layout.length),
+                _ => mark.map(|mark| self.distance_of(&self.marks[mark], layout)),
+            });
         spread(corners, &known.collect::<Vec<_>>(), layout.length)
     }
 
@@ -91,9 +94,17 @@ impl Spans {
     }
 
     /// Adds a grip. Its spans are `lent` metres longer before and after it, until they have closed the gap.
-    pub fn add_grip(&mut self, id: u64, distance: f64, settings: GripSettings, lent: [f64; 2], layout: Layout) {
+    pub fn add_grip(
+        &mut self,
+        id: u64,
+        distance: f64,
+        settings: GripSettings,
+        lent: [f64; 2],
+        layout: Layout,
+    ) {
         self.follow_length(layout);
-        let index = self.marks.iter().position(|mark| mark.kind != CornerKind::EndA && mark.distance > distance);
+        let index =
+            self.marks.iter().position(|mark| mark.kind != CornerKind::EndA && mark.distance > distance);
         let index = index.unwrap_or(self.marks.len());
         let mut mark = Mark::new(CornerKind::Grip(id), distance);
         (mark.climb.settings, mark.loan.length, mark.loan_before) = (settings, lent[1], lent[0]);
@@ -108,7 +119,9 @@ impl Spans {
     /// Moves a grip along the rope, as far as its neighbours allow.
     pub fn move_grip(&mut self, id: u64, distance: f64, layout: Layout) {
         self.follow_length(layout);
-        let Some(index) = self.marks.iter().position(|mark| mark.kind == CornerKind::Grip(id)) else { return };
+        let Some(index) = self.marks.iter().position(|mark| mark.kind == CornerKind::Grip(id)) else {
+            return;
+        };
         let [back, ahead] = self.room(index);
         let mark = &mut self.marks[index];
         mark.distance += (distance - mark.distance).clamp(-back, ahead);
@@ -130,7 +143,11 @@ impl Spans {
     /// The distances of the stations between the ends.
     pub fn stations(&self, layout: Layout) -> Vec<f64> {
         let inner = self.marks.iter().filter(|mark| !mark.kind.is_end());
-        if self.restored.is_empty() { inner.map(|mark| self.distance_of(mark, layout)).collect() } else { self.restored.clone() }
+        if self.restored.is_empty() {
+            inner.map(|mark| self.distance_of(mark, layout)).collect()
+        } else {
+            self.restored.clone()
+        }
     }
 
     /// The next tick takes these, if it finds as many stations.
@@ -161,7 +178,8 @@ impl Spans {
 
     /// The mark at which the span with this distance starts, unless that is on the tail at A.
     fn span_at(&self, distance: f64, layout: Layout) -> Option<usize> {
-        let starts = |mark: &Mark| mark.kind != CornerKind::EndB && self.distance_of(mark, layout) <= distance;
+        let starts =
+            |mark: &Mark| mark.kind != CornerKind::EndB && self.distance_of(mark, layout) <= distance;
         self.marks.iter().rposition(starts)
     }
 
@@ -177,7 +195,8 @@ impl Spans {
     pub fn speed_at(&self, distance: f64, layout: Layout) -> f64 {
         let Some(last) = self.marks.len().checked_sub(1) else { return 0.0 };
         let index = self.span_at(distance, layout);
-        let [from, to] = [index.unwrap_or(0), index.map_or(0, |index| last.min(index + 1))].map(|index| &self.marks[index]);
+        let [from, to] = [index.unwrap_or(0), index.map_or(0, |index| last.min(index + 1))]
+            .map(|index| &self.marks[index]);
         let [start, end] = [from, to].map(|mark| self.distance_of(mark, layout));
         let share = ((distance - start) / (end - start).max(1e-9)).clamp(0.0, 1.0);
         -(from.speed + share * (to.speed - from.speed))
@@ -207,10 +226,14 @@ fn spread(corners: &[Corner], known: &[Option<f64>], length: f64) -> Vec<f64> {
         along[index] = along[index - 1] + corners[index].position.distance(corners[index - 1].position);
     }
     let pin = |index: usize| Some((along[index], known[index]?));
-    let distances = (0..corners.len()).map(|index| match ((0..=index).rev().find_map(pin), (index..corners.len()).find_map(pin)) {
-        (Some(from), Some(to)) => from.1 + (to.1 - from.1) * (along[index] - from.0) / (to.0 - from.0).max(1e-12),
-        (Some(pin), None) | (None, Some(pin)) => pin.1 + along[index] - pin.0,
-        (None, None) => along[index],
+    let distances = (0..corners.len()).map(|index| {
+        match ((0..=index).rev().find_map(pin), (index..corners.len()).find_map(pin)) {
+            (Some(from), Some(to)) => {
+                from.1 + (to.1 - from.1) * (along[index] - from.0) / (to.0 - from.0).max(1e-12)
+            }
+            (Some(pin), None) | (None, Some(pin)) => pin.1 + along[index] - pin.0,
+            (None, None) => along[index],
+        }
     });
     distances.map(|distance| distance.clamp(0.0, length)).collect()
 }

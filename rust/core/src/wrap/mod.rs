@@ -240,7 +240,9 @@ impl Wrap {
         for (position, point) in line {
             match point {
                 Ok(_) => points.push(position),
-                Err(collider) => bends.extend(points.len().checked_sub(1).map(|leg| Bend::at(leg, collider, position))),
+                Err(collider) => {
+                    bends.extend(points.len().checked_sub(1).map(|leg| Bend::at(leg, collider, position)))
+                }
             }
         }
         self.restore(&points, &bends);

@@ -186,7 +186,9 @@ impl LeashRecord {
         if self.bends.len() > MAX_BENDS {
             return Err(error_at("bends", format_args!("more entries than the limit of {MAX_BENDS}")));
         }
-        if let Some(index) = self.bends.iter().position(|bend| bend.leg as usize > self.guides.len() + self.grips.len()) {
+        if let Some(index) =
+            self.bends.iter().position(|bend| bend.leg as usize > self.guides.len() + self.grips.len())
+        {
             return Err(error_at(format_args!("bends[{index}].leg"), "it is past the last guide"));
         }
         self.shape.iter().enumerate().try_for_each(|(index, strand)| {

@@ -85,8 +85,11 @@ pub struct LeashRecord {
 impl LeashRecord {
     /// The oldest version of the format that holds it.
     pub fn version(&self) -> u32 {
-        let SettingsRecord { reel_slip_force, reel_slip_length, friction, mass_per_length, dangles, .. } = self.settings;
-        let is_plain = is_unlimited(&reel_slip_force.min(reel_slip_length)) && friction + mass_per_length == 0.0 && !dangles;
+        let SettingsRecord { reel_slip_force, reel_slip_length, friction, mass_per_length, dangles, .. } =
+            self.settings;
+        let is_plain = is_unlimited(&reel_slip_force.min(reel_slip_length))
+            && friction + mass_per_length == 0.0
+            && !dangles;
         if is_plain && self.grips.is_empty() && self.stations.is_empty() { 1 } else { 2 }
     }
 }

@@ -72,7 +72,10 @@ pub fn empty_group(player: Option<Gd<Node3D>>, group: &StringName) -> Option<Str
 
 pub fn of_grip(grip: &Gd<Node>, holds_rod: bool) -> Vec<String> {
     let problems = [
-        (body_of(grip).is_none() && !is_scene_root(grip), "It is under no body, so the rope pulls nothing. Put it under a CharacterBody3D or a RigidBody3D."),
+        (
+            body_of(grip).is_none() && !is_scene_root(grip),
+            "It is under no body, so the rope pulls nothing. Put it under a CharacterBody3D or a RigidBody3D.",
+        ),
         (holds_rod, "A rod cannot be gripped. Set the leash's Mode to Rope, or clear Leash."),
     ];
     problems.into_iter().filter(|(is_so, _)| *is_so).map(|(_, text)| text.into()).collect()

@@ -69,7 +69,9 @@ impl INode3D for LeashGrip {
             let id = self.id;
             if self.is_waiting && !tree::in_editor() {
                 // Its leash may enter after it.
-                signals::when_idle(move || alive::<Self>(id).into_iter().for_each(|mut grip| grip.bind_mut().try_wanted(true)));
+                signals::when_idle(move || {
+                    alive::<Self>(id).into_iter().for_each(|mut grip| grip.bind_mut().try_wanted(true))
+                });
             }
         } else if what == Node3DNotification::PREDELETE {
             claims::claim_before_free(&self.to_gd().upcast());
@@ -124,9 +126,14 @@ impl LeashGrip {
     /// place of any other hold. Returns false, and keeps what it held, if the rope is beyond `reach`.
     #[func(gd_self)]
     fn grab(this: Gd<Self>, leash: Option<Gd<Leash>>, #[opt(default = -1.0)] distance: f64) -> bool {
-        let Some(leash) = check(&this, "leash", leash, NotNull).filter(|_| may_act(&this, "grab")) else { return false };
-        let Some(distance) = check(&this, "distance", distance.clamp(-1e9, 1e9), Range::Finite) else { return false };
-        let has_hold = this.clone().bind_mut().take_hold(&leash, Some(distance).filter(|distance| *distance >= 0.0));
+        let Some(leash) = check(&this, "leash", leash, NotNull).filter(|_| may_act(&this, "grab")) else {
+            return false;
+        };
+        let Some(distance) = check(&this, "distance", distance.clamp(-1e9, 1e9), Range::Finite) else {
+            return false;
+        };
+        let has_hold =
+            this.clone().bind_mut().take_hold(&leash, Some(distance).filter(|distance| *distance >= 0.0));
         signals::flush();
         has_hold
     }
@@ -172,7 +179,8 @@ impl LeashGrip {
             let distance = self.wanted_distance;
             self.let_go();
             self.wanted_distance = distance;
-        } else if !tree::in_editor() && self.base().is_inside_tree() && self.wanted_leash.in_tree().is_some() {
+        } else if !tree::in_editor() && self.base().is_inside_tree() && self.wanted_leash.in_tree().is_some()
+        {
             self.try_wanted(false);
         }
     }
@@ -183,7 +191,10 @@ impl LeashGrip {
             && !self.take_hold(&leash, Some(self.wanted_distance).filter(|distance| *distance > 0.0))
             && warns
         {
-            godot_warn!("{}: its leash is out of reach, so it holds nothing. Move it nearer, or raise reach.", describe(&self.to_gd()));
+            godot_warn!(
+                "{}: its leash is out of reach, so it holds nothing. Move it nearer, or raise reach.",
+                describe(&self.to_gd())
+            );
         }
     }
 
@@ -193,7 +204,8 @@ impl LeashGrip {
         if !self.base().is_inside_tree() || tree::in_editor() {
             return false;
         }
-        let distance = distance.unwrap_or_else(|| rulers::of(rope).closest_distance(to_core(self.base().get_global_position())));
+        let distance = distance
+            .unwrap_or_else(|| rulers::of(rope).closest_distance(to_core(self.base().get_global_position())));
         let shapes = [Some(rope), self.rope()].map(|rope| rope.zip(rope.and_then(rulers::Shape::of)));
         if runtime::edit(rope, |rope| rope.grab(id, distance, settings)) != Some(true) {
             return false;
@@ -207,7 +219,9 @@ impl LeashGrip {
     /// Runs no script.
     fn let_go(&mut self) {
         (self.wanted_leash, self.wanted_distance, self.is_waiting) = Default::default();
-        let Some((rope, shape)) = self.rope().and_then(|rope| Some((rope, rulers::Shape::of(rope)?))) else { return };
+        let Some((rope, shape)) = self.rope().and_then(|rope| Some((rope, rulers::Shape::of(rope)?))) else {
+            return;
+        };
         ropes::rebind_quietly(rope, |rope| rope.release_grip(self.id, GripRelease::Input));
         shape.give_to(rope, 0.0);
     }

@@ -24,7 +24,9 @@ impl Inspected for Leash {
         ("reel_slip_length", |leash| leash.get_reel_slip_force().is_infinite()),
         ("collision_mask", |leash| {
             let simulated = leash.get_style().is_some_and(|style| is_simulated(&style));
-            !simulated && !leash.get_dangles() && leash.view(|rope| rope.path.obstruction()) == Obstruction::Ignore
+            !simulated
+                && !leash.get_dangles()
+                && leash.view(|rope| rope.path.obstruction()) == Obstruction::Ignore
         }),
     ];
 

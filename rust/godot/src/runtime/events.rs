@@ -32,13 +32,18 @@ pub(super) fn announce(event: Event) {
                 signals::queue_action(leash, move || (super::hooks().cut)(rope, distance));
             }
         }
-        Event::Fell(rope) => drop(ropes::with_drawing(rope, RopeDrawing::let_fall)),
-        Event::Grabbed { grip, rope } => signals::queue(grip, "grabbed", &[ropes::node_of::<Node>(rope).to_variant()]),
+        Event::Fell(rope) => _ = ropes::with_drawing(rope, RopeDrawing::let_fall),
+        Event::Grabbed { grip, rope } => {
+            signals::queue(grip, "grabbed", &[ropes::node_of::<Node>(rope).to_variant()])
+        }
         Event::Blocked(grip) => signals::queue(grip, "blocked", &[]),
-        Event::GripReleased(grip, reason) => signals::queue(grip, "released", &[reason.number().to_variant()]),
+        Event::GripReleased(grip, reason) => {
+            signals::queue(grip, "released", &[reason.number().to_variant()])
+        }
         Event::LeftGuide { rope, is_first } => {
             let mut guides = ropes::guides(rope);
-            let left = if is_first { 0..guides.len().min(1) } else { guides.len().saturating_sub(1)..guides.len() };
+            let left =
+                if is_first { 0..guides.len().min(1) } else { guides.len().saturating_sub(1)..guides.len() };
             guides.drain(left);
             ropes::set_guides(rope, guides.into_iter().map(Some));
             ropes::rebind_quietly(rope, |_| ());

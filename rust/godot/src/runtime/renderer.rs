@@ -130,7 +130,8 @@ pub(super) fn show_snap(id: RopeId, place: DVec3, was_taut: bool) {
         let locate = |node, record| host.pose_at(Moment::PHYSICS, node, record);
         let mut route = Route::default();
         drawing.read_whole_route(rope, was_taut, &locate, &mut route);
-        let effects = (route.is_drawable() && !world.is_editor).then(|| drawing.snap_effects(&route, place))?;
+        let effects =
+            (route.is_drawable() && !world.is_editor).then(|| drawing.snap_effects(&route, place))?;
         if rope.is_disposed() {
             drawing.snap(route, place);
         }

@@ -17,7 +17,10 @@ pub fn of(id: RopeId) -> Ruler {
         let (moment, mut route) = (Moment::now(), Route::default());
         drawing.read_route(rope, &|node, record| host.pose_at(moment, node, record), &mut route);
         route.hangs |= route.dangles();
-        let places = rope.places(host).into_iter().filter(|place| !place.corner.kind.is_bend() && !place.corner.kind.is_end());
+        let places = rope
+            .places(host)
+            .into_iter()
+            .filter(|place| !place.corner.kind.is_bend() && !place.corner.kind.is_end());
         let ties = places.map(|place| (place.corner.position, place.distance));
         Some(Ruler::new(drawing.line(&route, moment.blend(rope)), rope.state.settings.max_length, ties))
     };
@@ -36,7 +39,8 @@ impl Shape {
         let ruler = of(id);
         edit(id, |rope| {
             let length = rope.state.settings.max_length;
-            let velocities = (0..=VELOCITY_SAMPLES).map(|index| rope.velocity_at(length * index as f64 / VELOCITY_SAMPLES as f64));
+            let velocities = (0..=VELOCITY_SAMPLES)
+                .map(|index| rope.velocity_at(length * index as f64 / VELOCITY_SAMPLES as f64));
             Self { ruler, length, velocities: velocities.collect() }
         })
     }
@@ -45,7 +49,10 @@ impl Shape {
     pub fn give_to(&self, id: RopeId, offset: f64) {
         with(|Runtime { world, host, drawings, .. }| {
             let Some((rope, drawing)) = world.rope(id).zip(drawings.get_mut(id)) else { return };
-            let inner = rope.places(host).into_iter().filter(|place| !place.corner.kind.is_bend() && !place.corner.kind.is_end());
+            let inner = rope
+                .places(host)
+                .into_iter()
+                .filter(|place| !place.corner.kind.is_bend() && !place.corner.kind.is_end());
             let strands = self.strands(rope, inner.map(|place| place.distance), offset, drawing.segments());
             if strands.is_none_or(|strands| drawing.restore_shape(&strands).is_err()) {
                 drawing.reset();
@@ -53,16 +60,24 @@ impl Shape {
         });
     }
 
-    fn strands(&self, rope: &Rope, ties: impl Iterator<Item = f64>, offset: f64, segments: usize) -> Option<Vec<SavedStrand>> {
+    fn strands(
+        &self,
+        rope: &Rope,
+        ties: impl Iterator<Item = f64>,
+        offset: f64,
+        segments: usize,
+    ) -> Option<Vec<SavedStrand>> {
         let bounds: Vec<_> = [0.0].into_iter().chain(ties).chain([rope.state.settings.max_length]).collect();
         let strand = |pair: &[f64]| {
             let length = (pair[1] - pair[0]).max(0.0);
-            let distances = (0..=segments).map(|index| offset + pair[0] + length * index as f64 / segments as f64);
+            let distances =
+                (0..=segments).map(|index| offset + pair[0] + length * index as f64 / segments as f64);
             let velocity = |distance: f64| {
                 let sample = (distance / self.length.max(1e-9) * VELOCITY_SAMPLES as f64).round() as usize;
                 self.velocities[sample.min(VELOCITY_SAMPLES)]
             };
-            let points = distances.clone().map(|distance| self.ruler.position_at(distance)).collect::<Option<_>>()?;
+            let points =
+                distances.clone().map(|distance| self.ruler.position_at(distance)).collect::<Option<_>>()?;
             Some(SavedStrand { points, velocities: distances.map(velocity).collect(), length })
         };
         bounds.windows(2).map(strand).collect()

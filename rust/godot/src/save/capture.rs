@@ -114,7 +114,9 @@ pub fn record(leash: &Gd<Leash>, rope: &Rope, directory: &Directory) -> LeashRec
 fn grips(rope: &Rope, key: impl Fn(Gd<Node3D>) -> NodeKey) -> Vec<GripRecord> {
     let places = rope.path.guides().iter().enumerate().filter(|(_, tie)| tie.is_grip);
     let legs = places.enumerate().map(|(grips, (ties, _))| (ties - grips) as u32);
-    let record = |((grip, distance), leg)| Some(GripRecord { node: key(alive(grip)?), distance: Distance(distance), leg });
+    let record = |((grip, distance), leg)| {
+        Some(GripRecord { node: key(alive(grip)?), distance: Distance(distance), leg })
+    };
     rope.grips().zip(legs).filter_map(record).collect()
 }
 

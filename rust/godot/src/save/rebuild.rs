@@ -183,7 +183,11 @@ pub fn set_ties(leash: &Gd<Leash>, record: &LeashRecord, directory: &Directory) 
 pub fn set_grips(rope: RopeId, record: &LeashRecord, directory: &Directory) -> Vec<Gap> {
     let mut gaps = Vec::new();
     ropes::rebind_quietly(rope, |rope| {
-        rope.path.grips().collect::<Vec<_>>().into_iter().for_each(|grip| rope.release_grip(grip, GripRelease::Input));
+        rope.path
+            .grips()
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|grip| rope.release_grip(grip, GripRelease::Input));
     });
     for GripRecord { node, distance, leg } in &record.grips {
         let leash = runtime::view(rope, |rope| rope.node);
@@ -192,7 +196,9 @@ pub fn set_grips(rope: RopeId, record: &LeashRecord, directory: &Directory) -> V
             continue;
         };
         let settings = grip.bind().settings();
-        ropes::rebind_quietly(rope, |rope| rope.restore_grip(node_id(&grip), distance.0, *leg as usize, settings));
+        ropes::rebind_quietly(rope, |rope| {
+            rope.restore_grip(node_id(&grip), distance.0, *leg as usize, settings)
+        });
     }
     let stations: Vec<_> = record.stations.iter().map(|distance| distance.0).collect();
     runtime::edit(rope, |rope| rope.restore_stations(&stations));

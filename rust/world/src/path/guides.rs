@@ -32,7 +32,9 @@ impl Path {
         let grips = |among: &[Tie]| among.iter().copied().filter(|tie| tie.is_grip).collect::<Vec<_>>();
         let mut next = 0;
         for &node in self.guide_nodes.iter().filter(|&&node| host.presence(node) == Presence::InTree) {
-            if let Some(kept) = (next..old.len()).find(|&index| !old[index].is_grip && old[index].node == Some(node)) {
+            if let Some(kept) =
+                (next..old.len()).find(|&index| !old[index].is_grip && old[index].node == Some(node))
+            {
                 self.guides.extend(grips(&old[next..kept]).into_iter().chain([old[kept]]));
                 next = kept + 1;
             } else {
@@ -52,16 +54,22 @@ impl Path {
     /// What each of [`Self::ties`] is.
     pub(crate) fn tie_kinds(&self) -> impl Iterator<Item = CornerKind> {
         let end = |end: usize, kind| self.ends[end].node.map(|_| kind);
-        end(A, CornerKind::EndA).into_iter().chain(self.guides.iter().map(Tie::kind)).chain(end(B, CornerKind::EndB))
+        end(A, CornerKind::EndA)
+            .into_iter()
+            .chain(self.guides.iter().map(Tie::kind))
+            .chain(end(B, CornerKind::EndB))
     }
 
     /// Tells the bends of the ties that have come and gone.
     pub(crate) fn follow_ties(&mut self, host: &dyn Host) {
         let is_stale = |wrapping: &&super::Wrapping| !wrapping.laid.iter().copied().eq(self.tie_kinds());
-        let Some(laid) = self.wrapping.as_deref().filter(is_stale).map(|wrapping| &wrapping.laid) else { return };
+        let Some(laid) = self.wrapping.as_deref().filter(is_stale).map(|wrapping| &wrapping.laid) else {
+            return;
+        };
         let mut next = 0;
         let fixed = self.tie_kinds().zip(self.ties()).map(|(kind, tie)| {
-            let kept = (next..laid.len()).find(|&index| laid[index] == kind).inspect(|index| next = index + 1);
+            let kept =
+                (next..laid.len()).find(|&index| laid[index] == kind).inspect(|index| next = index + 1);
             kept.ok_or_else(|| tie.position(host).unwrap_or_default())
         });
         let (fixed, kinds): (Vec<_>, Vec<_>) = (fixed.collect(), self.tie_kinds().collect());
@@ -85,10 +93,20 @@ impl Path {
     /// Keeps this many guides and grips. Returns a path with the rest, and with end B.
     pub(crate) fn split_off(&mut self, count: usize) -> Self {
         let guides = self.guides.split_off(count);
-        let nodes = |ties: &[Tie]| ties.iter().filter(|tie| !tie.is_grip).filter_map(|tie| tie.node).collect();
+        let nodes =
+            |ties: &[Tie]| ties.iter().filter(|tie| !tie.is_grip).filter_map(|tie| tie.node).collect();
         self.guide_nodes = nodes(&self.guides);
         let ends = [Tie::default(), std::mem::take(&mut self.ends[B])];
-        Self { ends, guide_nodes: nodes(&guides), guides, obstruction: self.obstruction, ..Self::default() }
+        let mut rest = Self {
+            ends,
+            guide_nodes: nodes(&guides),
+            guides,
+            obstruction: self.obstruction,
+            ..Self::default()
+        };
+        // They are this rope's bodies until the other joins them.
+        rest.ties_mut().for_each(|tie| tie.body = None);
+        rest
     }
 
     pub fn guide_nodes(&self) -> &[NodeId] {

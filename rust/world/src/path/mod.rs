@@ -73,7 +73,11 @@ impl Path {
 
     /// End A, the guides and grips, end B. An unset end is left out.
     pub fn ties(&self) -> impl Iterator<Item = &Tie> {
-        [&self.ends[A]].into_iter().chain(&self.guides).chain([&self.ends[B]]).filter(|tie| tie.node.is_some())
+        [&self.ends[A]]
+            .into_iter()
+            .chain(&self.guides)
+            .chain([&self.ends[B]])
+            .filter(|tie| tie.node.is_some())
     }
 
     pub(crate) fn ties_mut(&mut self) -> impl Iterator<Item = &mut Tie> {
@@ -83,11 +87,21 @@ impl Path {
 
     /// Visits every station, from A to B.
     pub fn visit<'a>(&'a self, visit: impl FnMut(Station<'a, &'a Tie>)) {
-        walk(self.ends.each_ref().map(|end| end.node.map(|_| end)), self.guides.iter(), self.wrapping.as_deref(), visit);
+        walk(
+            self.ends.each_ref().map(|end| end.node.map(|_| end)),
+            self.guides.iter(),
+            self.wrapping.as_deref(),
+            visit,
+        );
     }
 
     pub(crate) fn visit_mut<'a>(&'a mut self, visit: impl FnMut(Station<'a, &'a mut Tie>)) {
-        walk(self.ends.each_mut().map(|end| end.node.map(|_| end)), self.guides.iter_mut(), self.wrapping.as_deref(), visit);
+        walk(
+            self.ends.each_mut().map(|end| end.node.map(|_| end)),
+            self.guides.iter_mut(),
+            self.wrapping.as_deref(),
+            visit,
+        );
     }
 
     /// The bodies under its bends.

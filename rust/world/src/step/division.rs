@@ -15,12 +15,15 @@ impl Batch {
         for (index, &id) in self.ropes.iter().enumerate() {
             let (rope, stations) = (&world.ropes[id], self.data.ropes[index].stations.clone());
             let own = rope.state.settings.friction;
-            let friction = |body: Option<BodyId>| body.and_then(|body| world.bodies[body].settings.friction).unwrap_or(own);
+            let friction = |body: Option<BodyId>| {
+                body.and_then(|body| world.bodies[body].settings.friction).unwrap_or(own)
+            };
             if !needs_spans(rope, stations.len(), friction) {
                 world.ropes[id].path.spans = None;
                 continue;
             }
-            let points: Vec<_> = self.data.stations[stations].iter().map(|station| station.position).collect();
+            let points: Vec<_> =
+                self.data.stations[stations].iter().map(|station| station.position).collect();
             let (corners, mut layout) = (rope.corners(&points, friction), rope.layout());
             // Peers may have lent it some length.
             layout.length = self.data.ropes[index].state.settings.max_length;
@@ -34,7 +37,9 @@ impl Batch {
             let rope = &mut world.ropes[id];
             let layout = rope.layout();
             if let Some(spans) = &mut rope.path.spans {
-                spans.rejoin(&mut self.data, index, layout, self.pace.tick.dt, |event| self.span_events.push((id, event)));
+                spans.rejoin(&mut self.data, index, layout, self.pace.tick.dt, |event| {
+                    self.span_events.push((id, event))
+                });
             }
         }
     }
@@ -61,9 +66,12 @@ impl Batch {
 
 fn needs_spans(rope: &Rope, corners: usize, friction: impl Fn(Option<BodyId>) -> f64) -> bool {
     let rubs = || {
-        let mut bodies = rope.path.guides().iter().map(|guide| guide.body).chain(rope.path.wrapped_bodies().map(Some));
+        let mut bodies =
+            rope.path.guides().iter().map(|guide| guide.body).chain(rope.path.wrapped_bodies().map(Some));
         friction(None) > 0.0 || bodies.any(|body| friction(body) > 0.0)
     };
     let settings = &rope.state.settings;
-    rope.path.hangs() || !settings.pushes() && (Spans::are_needed(settings) || corners > 2 && (rope.path.grips().next().is_some() || rubs()))
+    rope.path.hangs()
+        || !settings.pushes()
+            && (Spans::are_needed(settings) || corners > 2 && (rope.path.grips().next().is_some() || rubs()))
 }

@@ -17,7 +17,11 @@ impl RopeMut<'_> {
     /// The end that a cut at this distance would only untie, if any.
     pub fn end_near(&self, distance: f64) -> Option<usize> {
         let length = self.state.settings.max_length;
-        (distance.min(length - distance) < SHORTEST_PIECE).then_some(if distance < 0.5 * length { A } else { B })
+        (distance.min(length - distance) < SHORTEST_PIECE).then_some(if distance < 0.5 * length {
+            A
+        } else {
+            B
+        })
     }
 
     /// Leaves the rope to dangle without that end. [`Self::rebind`] must follow.
@@ -46,9 +50,14 @@ impl RopeMut<'_> {
     /// through once it is in the tree.
     pub fn cut(&mut self, distance: f64, other: RopeId, keeps_hand: bool) -> Vec<LocalBend> {
         let (places, layout) = (self.places(self.host), self.layout());
-        let kept_ties = places.iter().filter(|place| !place.corner.kind.is_bend() && place.distance < distance);
-        let (kept_ties, kept_guides) = (kept_ties.clone().count(), kept_ties.filter(|place| !place.corner.kind.is_end()).count());
-        let beyond = self.path.local_bends().filter_map(|bend| Some(LocalBend { leg: bend.leg.checked_sub(kept_ties)?, ..bend }));
+        let kept_ties =
+            places.iter().filter(|place| !place.corner.kind.is_bend() && place.distance < distance);
+        let (kept_ties, kept_guides) =
+            (kept_ties.clone().count(), kept_ties.filter(|place| !place.corner.kind.is_end()).count());
+        let beyond = self
+            .path
+            .local_bends()
+            .filter_map(|bend| Some(LocalBend { leg: bend.leg.checked_sub(kept_ties)?, ..bend }));
         let bends = beyond.collect();
         if !keeps_hand && self.holder.is_some() {
             self.untie(B);
@@ -69,7 +78,8 @@ impl RopeMut<'_> {
 
     /// Call when nothing is half way through changing it.
     pub fn fall_if_loose(&mut self) {
-        let is_held = self.path.ends.iter().any(|end| end.node.is_some()) || self.path.grips().next().is_some();
+        let is_held =
+            self.path.ends.iter().any(|end| end.node.is_some()) || self.path.grips().next().is_some();
         if self.in_tree && std::mem::take(&mut self.may_fall) && !is_held && !self.is_disposed() {
             self.tell(Event::Fell(self.id));
             self.dispose(Reason::Loose);

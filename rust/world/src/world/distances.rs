@@ -34,7 +34,12 @@ impl Rope {
         let (points, bodies): (Vec<_>, Vec<_>) = self.path.set_places(host).into_iter().unzip();
         let corners = self.corners(&points, |_| 0.0);
         let distances = self.locate(&corners);
-        corners.into_iter().zip(distances).zip(bodies).map(|((corner, distance), body)| Place { corner, distance, body }).collect()
+        corners
+            .into_iter()
+            .zip(distances)
+            .zip(bodies)
+            .map(|((corner, distance), body)| Place { corner, distance, body })
+            .collect()
     }
 }
 
@@ -55,16 +60,22 @@ impl RopeMut<'_> {
         let mut travels = Vec::new();
         self.path.visit(|station| travels.push(station.last_travel()));
         let velocity = |index: usize| {
-            let own = places[index].body.and_then(|body| self.host.velocity_at(body, places[index].corner.position));
+            let own = places[index]
+                .body
+                .and_then(|body| self.host.velocity_at(body, places[index].corner.position));
             own.unwrap_or_else(|| travels[index] / self.world.dt.max(1e-9))
         };
         let tail = self.host.gravity() * (distance - places[from].distance);
-        let way = (places[to].corner.position - places[from].corner.position).normalize_or(tail.normalize_or_zero());
+        let way = (places[to].corner.position - places[from].corner.position)
+            .normalize_or(tail.normalize_or_zero());
         let (blended, layout) = (velocity(from).lerp(velocity(to), share), self.layout());
         let is_taut = self.tension_at(distance) > 0.0 && from != to;
         let running = self.path.spans.as_ref().map_or(0.0, |spans| spans.speed_at(distance, layout));
         // Along itself, a taut rope goes as fast as its ends draw it through the corners.
-        let drawn = |end: usize, next: usize| velocity(end).dot((places[next].corner.position - places[end].corner.position).normalize_or_zero());
+        let drawn = |end: usize, next: usize| {
+            velocity(end)
+                .dot((places[next].corner.position - places[end].corner.position).normalize_or_zero())
+        };
         if !is_taut || self.path.spans.is_some() {
             return blended + way * running;
         }
@@ -86,11 +97,19 @@ impl RopeMut<'_> {
         self.wake_with_bodies();
         // A rope can pull the station behind the push, and cannot push the one ahead.
         let (pull, sideways) = (impulse.dot(along), impulse.reject_from_normalized(along));
-        let parts = [(from, sideways * (1.0 - share) + along * pull.max(0.0)), (to, sideways * share + along * pull.min(0.0))];
+        let parts = [
+            (from, sideways * (1.0 - share) + along * pull.max(0.0)),
+            (to, sideways * share + along * pull.min(0.0)),
+        ];
         let pushes = parts.into_iter().filter_map(|(place, impulse)| {
             let body = &self.world.bodies[place.body?];
-            let is_mine = self.net.as_ref().is_none_or(|net| self.host.peer_of(body.node) == Some(net.solve.me));
-            (is_mine && body.settings.response != Response::Anchor).then_some(Push { body: body.node, point: place.corner.position, impulse })
+            let is_mine =
+                self.net.as_ref().is_none_or(|net| self.host.peer_of(body.node) == Some(net.solve.me));
+            (is_mine && body.settings.response != Response::Anchor).then_some(Push {
+                body: body.node,
+                point: place.corner.position,
+                impulse,
+            })
         });
         Some(pushes.collect())
     }

@@ -28,7 +28,10 @@ impl RopeMut<'_> {
     /// must follow.
     pub fn grab(&mut self, grip: NodeId, distance: f64, settings: GripSettings) -> bool {
         let is_fit = !self.is_disposed() && self.in_tree && !self.state.settings.pushes();
-        let Some(hold) = self.find_hold(grip, distance).filter(|hold| is_fit && hold.gaps.iter().all(|gap| *gap <= settings.reach)) else {
+        let Some(hold) = self
+            .find_hold(grip, distance)
+            .filter(|hold| is_fit && hold.gaps.iter().all(|gap| *gap <= settings.reach))
+        else {
             return false;
         };
         self.free_grip(grip);
@@ -78,11 +81,16 @@ impl RopeMut<'_> {
         }
         let length = self.state.settings.max_length;
         let next = ties.partition_point(|tie| tie.distance <= distance.min(length - 1e-9));
-        let (least, most) = (next.checked_sub(1).map_or(0.0, |tie| ties[tie].distance) + STOP, ties.get(next).map_or(length, |tie| tie.distance) - STOP);
+        let (least, most) = (
+            next.checked_sub(1).map_or(0.0, |tie| ties[tie].distance) + STOP,
+            ties.get(next).map_or(length, |tie| tie.distance) - STOP,
+        );
         let distance = (least <= most).then(|| distance.clamp(least, most))?;
         let beyond = places.partition_point(|place| place.distance <= distance);
         let gap = |place: Option<&super::Place>| {
-            place.map_or(0.0, |place| (place.corner.position.distance(point) - (place.distance - distance).abs()).max(0.0))
+            place.map_or(0.0, |place| {
+                (place.corner.position.distance(point) - (place.distance - distance).abs()).max(0.0)
+            })
         };
         let gaps = [gap(places[..beyond].last()), gap(places.get(beyond))];
         let index = ties[..next].iter().filter(|tie| !tie.corner.kind.is_end()).count();

@@ -146,7 +146,12 @@ impl World {
             let carried = (0..points.len()).filter(|&index| bodies[index] == body);
             let spans = rope.path.spans.as_ref().filter(|_| rope.pulls());
             let forces = spans.map(|spans| spans.forces(&rope.corners(&points, |_| 0.0)));
-            let force = |index| forces.as_ref().map_or_else(|| unit_pull(&points, index) * rope.state.tension, |forces| forces.get(index).copied().unwrap_or_default());
+            let force = |index| {
+                forces.as_ref().map_or_else(
+                    || unit_pull(&points, index) * rope.state.tension,
+                    |forces| forces.get(index).copied().unwrap_or_default(),
+                )
+            };
             carried.map(force).sum::<DVec3>()
         };
         self.ropes_on(object).map(force).sum()

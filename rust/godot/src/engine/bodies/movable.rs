@@ -4,7 +4,8 @@ use glam::DVec3;
 use godot::classes::physics_server_3d::BodyMode;
 use godot::classes::rigid_body_3d::FreezeMode;
 use godot::classes::{
-    AnimatableBody3D, CharacterBody3D, PhysicalBone3D, PhysicsBody3D, PhysicsDirectBodyState3D, PhysicsServer3D, RigidBody3D,
+    AnimatableBody3D, CharacterBody3D, PhysicalBone3D, PhysicsBody3D, PhysicsDirectBodyState3D,
+    PhysicsServer3D, RigidBody3D,
 };
 use godot::prelude::*;
 use leash_core::body::Kind;
@@ -69,7 +70,9 @@ impl Movable {
             return Some(to_core(character.get_velocity()));
         }
         let state = self.dynamic_state()?;
-        Some(to_core(state.get_velocity_at_local_position(to_godot(point) - self.body().get_global_position())))
+        Some(to_core(
+            state.get_velocity_at_local_position(to_godot(point) - self.body().get_global_position()),
+        ))
     }
 
     /// Gives a dynamic body, or a character of `mass` kg, an impulse (N·s) at a point.

@@ -28,7 +28,8 @@ impl Leash {
     /// The point of the drawn rope at a distance, in world space.
     #[func]
     fn get_position_at(&self, distance: f64) -> Vector3 {
-        let Some(distance) = self.on_rope(distance).filter(|_| may_look(&self.to_gd(), "get_position_at")) else {
+        let Some(distance) = self.on_rope(distance).filter(|_| may_look(&self.to_gd(), "get_position_at"))
+        else {
             return Vector3::ZERO;
         };
         rulers::of(self.rope).position_at(distance).map_or_else(|| self.end_position(A), to_godot)
@@ -60,11 +61,15 @@ impl Leash {
     #[func]
     fn apply_impulse(&self, impulse: Vector3, distance: f64) {
         let Some(impulse) = check(&self.to_gd(), "impulse", impulse, Finite).map(to_core) else { return };
-        let Some(distance) = self.on_rope(distance).filter(|_| may_act(&self.to_gd(), "apply_impulse")) else { return };
+        let Some(distance) = self.on_rope(distance).filter(|_| may_act(&self.to_gd(), "apply_impulse"))
+        else {
+            return;
+        };
         let Some(pushes) = self.edit(|rope| rope.share_impulse(impulse, distance)) else {
             let velocity = (impulse / PUSHED_MASS).clamp_length_max(FASTEST_PUSH);
             let place = rulers::of(self.rope).position_at(distance);
-            return drop(place.and_then(|place| ropes::with_drawing(self.rope, |drawing| drawing.push(place, velocity))));
+            place.and_then(|place| ropes::with_drawing(self.rope, |drawing| drawing.push(place, velocity)));
+            return;
         };
         for Push { body, point, impulse } in pushes {
             let mass = runtime::read(|runtime| Some(runtime.world.body(body)?.settings.mass));
