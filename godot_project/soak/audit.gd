@@ -64,10 +64,14 @@ func inspect_untied() -> void:
 		require(contacts == body.max_contacts_reported, "%s still reports contacts" % body.name)
 
 
+func has_leashes_left() -> bool:
+	return _disposals.keys().any(is_instance_id_valid)
+
+
 ## Call when the level is gone. Returns how often each thing happened.
 func close() -> Dictionary:
-	for times: int in _disposals.values():
-		require(times == 1, "a leash sent `disposed` %d times" % times)
+	for id in _disposals:
+		require(_disposals[id] == 1, "leash #%d sent `disposed` %d times" % [id, _disposals[id]])
 	require(Leash.get_statistics().ropes == 0, "the addon still counts ropes")
 	return _tally
 
