@@ -46,7 +46,9 @@ func inspect(elapsed: float) -> void:
 	for attachable: LeashAttachable in _stage.all("LeashAttachable"):
 		require(attachable.get_net_force().is_finite(), "a net force is not finite")
 		var leashes := attachable.get_leashes()
-		require(attachable.has_leashes() != leashes.is_empty(), "has_leashes() is wrong")
+		var agrees := attachable.has_leashes() != leashes.is_empty()
+		# A worker may free one between the two calls.
+		require(agrees or _stage.workers.is_busy(), "has_leashes() is wrong")
 		require(not leashes.any(_is_disposed), "an attachable lists a disposed leash")
 	for artifact: LeashArtifact in _stage.all("LeashArtifact"):
 		require(artifact.preview().position.is_finite(), "a preview is not finite")
@@ -62,10 +64,6 @@ func inspect_untied() -> void:
 	for body: RigidBody3D in _stage.all("rigid"):
 		var contacts := PhysicsServer3D.body_get_max_contacts_reported(body.get_rid())
 		require(contacts == body.max_contacts_reported, "%s still reports contacts" % body.name)
-
-
-func has_leashes_left() -> bool:
-	return _disposals.keys().any(is_instance_id_valid)
 
 
 ## Call when the level is gone. Returns how often each thing happened.

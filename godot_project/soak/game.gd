@@ -104,6 +104,7 @@ func play(seconds: float) -> void:
 
 ## Ends the game in one of the ways that a level can end.
 func finish() -> void:
+	await _let_freed_leashes_go()
 	if stage.guest != null:
 		await _let_guest_catch_up(stage.guest)
 	get_tree().paused = false
@@ -120,6 +121,16 @@ func finish() -> void:
 		"change_scene":
 			get_tree().change_scene_to_packed(stage.effect)
 	await _wait(0.1)
+
+
+## A leash that a worker frees by itself lasts for half a second of real time.
+func _let_freed_leashes_go() -> void:
+	for _try in 200:
+		if stage.workers.has_freed_all():
+			return
+		OS.delay_msec(10)
+		await get_tree().process_frame
+	audit.require(false, "a node that a worker freed is still there")
 
 
 func _let_guest_catch_up(guest: Guest) -> void:

@@ -28,7 +28,6 @@ const ANYWHERE := {
 	use_artifact = 10,
 	use_grapple = 5,
 	scale_time = 1,
-	misuse_on_a_worker = 1,
 }
 const OUTSIDE_TREE_SIGNALS := {
 	add_thing = 10,
@@ -42,6 +41,7 @@ const OUTSIDE_TREE_SIGNALS := {
 	pause = 1,
 	save = 2,
 	load_saved = 1,
+	misuse_on_a_worker = 1,
 	stream_in = 1,
 	stream_out = 2,
 	light_fuse = 0.1,
@@ -394,7 +394,7 @@ func _stream_out() -> void:
 		node.queue_free()
 	else:
 		_audit.count("frees on workers")
-		_stage.workers.start(_free.bind(node.get_instance_id()))
+		_stage.workers.start_freeing(node)
 
 
 ## A row of leashes, where each one's handler ends the next.

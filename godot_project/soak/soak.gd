@@ -9,8 +9,6 @@ const Game := preload("res://soak/game.gd")
 
 ## Deferred frees take a few frames, and the addon keeps loads awake for a tenth of a second.
 const CLEANUP_FRAMES := 20
-## In ms of real time. A leash that a worker frees by itself lasts for half a second of that.
-const LONGEST_FAREWELL := 2000
 
 ## The instance ids of the nodes that have been in the tree since the last game ended.
 var _nodes: Dictionary[int, bool] = {}
@@ -74,10 +72,6 @@ func _clear(game: Game) -> Dictionary:
 	for node in get_tree().root.get_children():
 		if node != self:
 			node.queue_free()
-	var deadline := Time.get_ticks_msec() + LONGEST_FAREWELL
-	while game.audit.has_leashes_left() and Time.get_ticks_msec() < deadline:
-		await get_tree().process_frame
-		OS.delay_msec(10)
 	for _frame in CLEANUP_FRAMES:
 		await get_tree().process_frame
 	var tally := game.audit.close()

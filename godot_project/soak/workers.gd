@@ -2,11 +2,22 @@ extends RefCounted
 ## The threads that a game has running. A node that is given to one is no longer the game's to touch.
 
 var _threads: Array[Thread] = []
+var _doomed: Array[int] = []
 
 
 func start(job: Callable) -> void:
 	_threads.append(Thread.new())
 	_threads[-1].start(job)
+
+
+func start_freeing(node: Node) -> void:
+	var id := node.get_instance_id()
+	_doomed.append(id)
+	start(func() -> void: instance_from_id(id).free())
+
+
+func has_freed_all() -> bool:
+	return not _doomed.any(is_instance_id_valid)
 
 
 ## The main thread waits for it.

@@ -94,6 +94,46 @@ func test_nothing_is_left_in_the_tree_by_a_node_that_is_tied_as_it_leaves():
 	leavers.map(func(node): node.free())
 
 
+## The engine crashes if it sorts a group with such a child in it, as a later node's handler may make it.
+func test_nor_while_the_rest_of_its_branch_is_leaving():
+	var leash := rope(anchor(), ball(Vector3(0, -2, 0)), 2.0)
+	var room := place(Node3D.new(), Vector3.ZERO)
+	var last := place(Node3D.new(), Vector3.ZERO, room)
+	var end := place(Marker3D.new(), Vector3.ZERO, room)
+	var grapple := equip(LeashGrapple.new(), ball(Vector3.ZERO))
+	grapple.get_parent().reparent(room)
+	var point := hook_point(Vector3(0, 3, 0))
+	await ticks(2)
+	end.tree_exiting.connect(leash.set_node_b.bind(end))
+	grapple.tree_exiting.connect(grapple.attach_to.bind(point, Vector3.ZERO))
+	var stranded := []
+	last.tree_exiting.connect(
+		func():
+			for node in [end, grapple]:
+				stranded.append_array(
+					node.get_children(true).filter(func(child): return child.is_inside_tree())
+				)
+	)
+	remove_child(room)
+	equal(stranded, [])
+	check(end.get_child(0) is LeashAttachable, "the end has its attachable")
+	await ticks(2)
+	room.free()
+
+
+func test_an_object_that_is_tied_as_its_last_child_enters_gets_its_attachable():
+	var leash := rope(anchor(), ball(Vector3(0, -2, 0)), 2.0)
+	var end := anchor()
+	var part := place(Node3D.new(), Vector3.ZERO, end)
+	await ticks(1)
+	remove_child(end)
+	part.tree_entered.connect(leash.set_node_b.bind(end))
+	allow_error(BUSY)
+	add_child(end)
+	await ticks(1)
+	equal(LeashAttachable.find_on(end).get_parent(), end)
+
+
 func test_a_leash_whose_guide_was_freed_can_be_copied_and_packed():
 	var guides := [anchor(Vector3.RIGHT), anchor(Vector3.LEFT)]
 	var leash := rope(anchor(), ball(Vector3(0, -2, 0)), 8.0, {guides = guides})

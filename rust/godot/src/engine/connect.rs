@@ -15,3 +15,8 @@ pub fn connect(emitter: &mut Object, signal: &str, callable: &Callable, flags: O
 pub fn callable_for_any_thread(name: &'static str, action: impl Fn() + Send + Sync + 'static) -> Callable {
     Callable::from_sync_fn(name, move |_| action())
 }
+
+/// Runs `action` the next time that the node emits the signal.
+pub fn once(mut node: Gd<Node>, signal: &str, action: impl Fn() + Send + Sync + 'static) {
+    connect(&mut node, signal, &callable_for_any_thread("leash_once", action), Some(ConnectFlags::ONE_SHOT));
+}

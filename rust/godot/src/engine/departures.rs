@@ -5,14 +5,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use godot::classes::object::ConnectFlags;
 use godot::init::is_main_thread;
 use godot::prelude::*;
 use leash_world::NodeId;
 use parking_lot::Mutex;
 
 use super::claims;
-use super::connect::{callable_for_any_thread, connect};
+use super::connect::{callable_for_any_thread, connect, once};
 use super::node_ref::{alive, lineage, node_id};
 
 /// For the root of each branch, the nodes to claim when another thread changes it.
@@ -80,9 +79,4 @@ pub fn leave_behind(node: NodeId) {
             }
         });
     });
-}
-
-fn once(mut node: Gd<Node>, signal: &str, action: impl Fn() + Send + Sync + 'static) {
-    let callable = callable_for_any_thread("leash_departure", action);
-    connect(&mut node, signal, &callable, Some(ConnectFlags::ONE_SHOT));
 }

@@ -11,7 +11,7 @@ use leash_world::{NodeId, RopeMut};
 
 use crate::engine::directory::{Directory, ID_META, branch, id_of};
 use crate::engine::node_ref::{NodeRef, alive, is_under, node_id};
-use crate::engine::parenting::takes_children;
+use crate::engine::parenting::{add_child, takes_children};
 use crate::engine::tree;
 use crate::nodes::leash::Leash;
 use crate::nodes::tools::grapple::LeashGrapple;
@@ -208,7 +208,7 @@ pub fn install(leash: &Gd<Leash>, record: &LeashRecord, directory: &Directory, t
     }
     let mode = if is_hooked { InternalMode::BACK } else { InternalMode::DISABLED };
     match directory.find::<Node>(&record.parent, None).or_else(|| directory.root().cloned()) {
-        Some(mut parent) if takes_children(&parent) => parent.add_child_ex(leash).internal(mode).done(),
+        Some(parent) if takes_children(&parent) => add_child(parent, &leash.clone().upcast(), mode),
         Some(parent) => {
             let id = node_id(leash);
             runtime::with(|runtime| runtime.arrivals.insert(id, node_id(&parent)));

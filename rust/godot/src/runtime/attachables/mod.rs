@@ -2,17 +2,19 @@
 
 pub mod sync_override;
 
+use godot::classes::node::InternalMode;
 use godot::init::is_main_thread;
 use godot::prelude::*;
 use leash_world::{BodySettings, NodeId};
 
 use super::{hooks, read, with};
 use crate::engine::node_ref::{alive, node_id, object_of};
-use crate::engine::parenting::takes_children;
+use crate::engine::parenting::{add_child, takes_children};
 use crate::engine::tree;
 
 pub fn is_leashed(object: NodeId) -> bool {
-    read(|runtime| runtime.world.ropes_listed_on(object).next().is_some())
+    // A leash that a worker has freed stays listed until the frame ends.
+    read(|runtime| runtime.world.ropes_listed_on(object).any(|(_, rope)| alive::<Node>(rope.node).is_some()))
 }
 
 /// The attachable of an object, which must be a body or a node that has none.
@@ -31,15 +33,17 @@ pub fn get_or_make(object: &Gd<Node>) -> NodeId {
     let mut attachable = (hooks().new_attachable)();
     attachable.set_name("LeashAttachable");
     let (object, attachable) = (node_id(object), node_id(&attachable));
-    with(|runtime| {
-        runtime.host.awaited_attachables.insert(object, attachable);
-        runtime.world.attach(object, attachable, BodySettings::default());
-    });
+    start_waiting(object, attachable);
+    with(|runtime| runtime.world.attach(object, attachable, BodySettings::default()));
+    attachable
+}
+
+fn start_waiting(object: NodeId, attachable: NodeId) {
+    with(|runtime| runtime.host.awaited_attachables.insert(object, attachable));
     // A worker's object stays its own until the worker says otherwise.
     if is_main_thread() {
         tree::defer(move || stop_waiting(object, attachable));
     }
-    attachable
 }
 
 /// Adds the attachable that the object is waiting for, if it can take one. This can run scripts.
@@ -58,8 +62,12 @@ fn stop_waiting(object: NodeId, attachable: NodeId) {
     let child = waited.then(|| alive::<Node>(attachable)).flatten();
     let Some(mut child) = child.filter(|child| child.get_parent().is_none()) else { return };
     match alive::<Node>(object) {
-        Some(mut object) => {
-            object.add_child(&child);
+        Some(parent) => {
+            add_child(parent, &child, InternalMode::DISABLED);
+            // Nothing tells that an object is busy with its last child, until it refuses another.
+            if child.is_instance_valid() && child.get_parent().is_none() {
+                start_waiting(object, attachable);
+            }
             sync_override::save_with_body(attachable);
         }
         None => child.queue_free(),

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use godot::classes::SceneState;
+use godot::classes::node::InternalMode;
 use godot::prelude::*;
 use leash_core::limits::Numbered;
 use leash_core::rope::Settings;
@@ -15,7 +16,7 @@ use super::{LeashArtifact, Recipe};
 use crate::engine::bodies::Movable;
 use crate::engine::convert::to_core;
 use crate::engine::node_ref::{NodeRef, alive, node_id, object_of};
-use crate::engine::parenting::takes_children;
+use crate::engine::parenting::{add_child, takes_children};
 use crate::engine::tree;
 use crate::nodes::attachable::LeashAttachable;
 use crate::nodes::leash::{Leash, tie_point};
@@ -115,10 +116,10 @@ impl Hands {
     }
 
     fn add_to_tree(&self, leash: &Gd<Leash>) {
-        let (Some(mut tool), Some(mut parent)) = (self.tool.node.cloned(), self.parent()) else { return };
+        let (Some(tool), Some(parent)) = (self.tool.node.cloned(), self.parent()) else { return };
         let (kept, home) = (NodeRef::to(leash), NodeRef::to(&parent));
         if takes_children(&parent) {
-            parent.add_child(leash);
+            add_child(parent, &leash.clone().upcast(), InternalMode::DISABLED);
         }
         // The parent is busy, as in a click in `_ready`: the tool keeps the leash until it is not.
         if kept.get().is_some_and(|leash| leash.get_parent().is_none()) && tool.is_instance_valid() {
@@ -130,7 +131,7 @@ impl Hands {
                     leash.clone().reparent(home);
                 }
             });
-            tool.add_child(leash);
+            add_child(tool.upcast(), &leash.clone().upcast(), InternalMode::DISABLED);
         }
     }
 

@@ -16,6 +16,7 @@ use super::{HookRules, LeashGrapple};
 use crate::engine::bodies::Movable;
 use crate::engine::convert::{to_core, to_godot};
 use crate::engine::node_ref::{NodeRef, alive, is_under, lineage, node_id, object_of};
+use crate::engine::parenting::add_child;
 use crate::engine::tree;
 use crate::engine::validate::describe;
 use crate::nodes::leash::Leash;
@@ -86,7 +87,7 @@ impl Hook {
     }
 
     pub fn attach(&self, collider: &Gd<Node3D>, offset: Vec3) -> bool {
-        let (Some(mut grapple), Some(target), true) = (
+        let (Some(grapple), Some(target), true) = (
             self.tool.node.cloned(),
             self.hookable(collider),
             self.tool.is_usable() && self.tool.standing() != Standing::Watches,
@@ -124,7 +125,7 @@ impl Hook {
             });
         }
         signals::queue(node_id(&grapple), "attached", &[target.to_variant()]);
-        grapple.add_child_ex(&leash).internal(InternalMode::BACK).done();
+        add_child(grapple.upcast(), &leash.clone().upcast(), InternalMode::BACK);
         discard_if_refused(leash)
     }
 
