@@ -56,6 +56,7 @@ fn note(node: &Gd<Node>) {
             characters.retain(|&id| claims::exists(id));
         }
     } else if node.clone().try_cast::<Joint3D>().is_ok() {
+        departures::follow_when_out(node_id(node));
         let mut newest = NEWEST_JOINTS.lock();
         newest.push(node_id(node));
         if newest.len() == 1 {
