@@ -1,6 +1,7 @@
 extends RefCounted
 ## What must hold in any game, whatever was done in it.
 
+const Relay := preload("res://soak/relay.gd")
 const Stage := preload("res://soak/stage.gd")
 
 ## In s of game time: the longest fade that the soak sets, and the time between audits to spare.
@@ -35,7 +36,7 @@ func watch(node: Node) -> void:
 	if node is Leash:
 		count("leashes")
 		_disposals[node.get_instance_id()] = 0
-		node.disposed.connect(_on_disposed.bind(node.get_instance_id()))
+		Relay.listen(node.disposed, _on_disposed.bind(node.get_instance_id()), 1)
 
 
 func inspect(elapsed: float) -> void:
@@ -94,5 +95,5 @@ func _is_disposed(leash: Leash) -> bool:
 	return _disposals.get(leash.get_instance_id(), 0) > 0
 
 
-func _on_disposed(_reason: int, id: int) -> void:
+func _on_disposed(id: int) -> void:
 	_disposals[id] += 1

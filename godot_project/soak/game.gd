@@ -4,6 +4,7 @@ extends Node
 const Audit := preload("res://soak/audit.gd")
 const Guest := preload("res://soak/guest.gd")
 const Moves := preload("res://soak/moves.gd")
+const Relay := preload("res://soak/relay.gd")
 const Stage := preload("res://soak/stage.gd")
 
 const TICK_RATES: Array[int] = [30, 30, 30, 60, 60, 120]
@@ -166,9 +167,9 @@ func _watch(node: Node) -> void:
 	node.set_meta("watched", true)
 	var id := node.get_instance_id()
 	for event: String in ["tree_entered", "tree_exiting"]:
-		node.connect(event, _on_tree_signal.bind(id, HANDLER_CHANCE / 3.0))
+		Relay.listen(Signal(node, event), _on_tree_signal.bind(id, HANDLER_CHANCE / 3.0))
 	if node.has_signal("moved"):
-		node.connect("moved", _on_tree_signal.bind(id, 0.01))
+		Relay.listen(Signal(node, "moved"), _on_tree_signal.bind(id, 0.01))
 	if kind not in CLASSES:
 		return
 	node.add_to_group(kind)
@@ -177,9 +178,7 @@ func _watch(node: Node) -> void:
 		# As if it were part of the scene, which a load restores in place.
 		node.owner = stage.level
 	for event in ClassDB.class_get_signal_list(kind, true):
-		var handler := _on_signal.bind(id, event.name)
-		var arguments: int = event.args.size()
-		node.connect(event.name, handler.unbind(arguments) if arguments > 0 else handler)
+		Relay.listen(Signal(node, event.name), _on_signal.bind(id, event.name), event.args.size())
 	_on_tree_signal(id, HANDLER_CHANCE / 3.0)
 
 

@@ -6,6 +6,7 @@ extends RefCounted
 
 const Audit := preload("res://soak/audit.gd")
 const Guest := preload("res://soak/guest.gd")
+const Relay := preload("res://soak/relay.gd")
 const Stage := preload("res://soak/stage.gd")
 const Values := preload("res://soak/values.gd")
 
@@ -407,7 +408,7 @@ func _light_fuse() -> void:
 	for _link in FUSE_LINKS:
 		var leash := Leash.between(_stage.level, _stage.level, 1.0)
 		leash.set_meta("watched", true)
-		leash.disposed.connect(_burn.bind(next, way).unbind(1))
+		Relay.listen(leash.disposed, _burn.bind(next, way), 1)
 		_audit.watch(leash)
 		_stage.level.add_child(leash)
 		next = leash.get_instance_id()

@@ -82,7 +82,11 @@ func _clear(game: Game) -> Dictionary:
 
 
 func _strays() -> Array:
-	return _nodes.keys().filter(is_instance_id_valid).map(instance_from_id)
+	var ids := _nodes.keys()
+	# Those that were never in the tree are known from Godot 4.5 on, in the editor's binary.
+	if ClassDB.class_has_method("Node", "get_orphan_node_ids"):
+		ids.append_array(ClassDB.class_call_static("Node", "get_orphan_node_ids"))
+	return ids.filter(is_instance_id_valid).map(instance_from_id)
 
 
 func _object_count() -> int:
