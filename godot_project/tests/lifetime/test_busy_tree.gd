@@ -216,3 +216,15 @@ func test_freeing_a_level_makes_no_new_attachable():
 	leashes[0].dispose()
 	equal(LeashAttachable.find_on(lift), null)
 	level.free()
+
+
+func test_a_rope_waits_through_a_pause_for_an_end_that_is_not_in_the_tree():
+	var load := ball(Vector3(0, -2, 0))
+	remove_child(load)
+	var leash := cable(anchor(), load, 2.0)
+	get_tree().paused = true
+	await ticks(3)
+	get_tree().paused = false
+	add_child(load)
+	await seconds(0.5)
+	within(leash.get_tension(), G, 0.01)

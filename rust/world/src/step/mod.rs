@@ -15,7 +15,7 @@ mod sweeper;
 use leash_core::body::{Kind, Outcome};
 use leash_core::tick::Tick;
 
-use crate::host::{Host, Spaces};
+use crate::host::{Host, Presence, Spaces};
 use crate::ids::{BodyId, NodeId, RopeId};
 use crate::world::{CourseScratch, World};
 use batch::Batch;
@@ -164,7 +164,9 @@ impl Stepper {
     /// Whether time stands still for all that the rope holds.
     fn stands_still(&self, id: RopeId, world: &World, host: &dyn Host) -> bool {
         let pace = self.batch.pace;
-        pace.is_held_up() && world.ropes[id].path.bodies().all(|body| pace.stops(host.snapshot(body).kind))
+        let is_away = |body: BodyId| host.presence(world.bodies[body].node) != Presence::InTree;
+        let is_still = |body| is_away(body) || pace.stops(host.snapshot(body).kind);
+        pace.is_held_up() && world.ropes[id].path.bodies().all(is_still)
     }
 
     /// Brings a rope's sleep, nodes and bends up to date.
