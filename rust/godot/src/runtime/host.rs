@@ -23,7 +23,7 @@ use crate::engine::connect::{callable_for_any_thread, connect};
 use crate::engine::convert::{from_pose, to_core, to_pose};
 use crate::engine::node_ref::{NodeRef, alive, body_of, is_under, node_id};
 use crate::engine::parenting::fetch_stranded;
-use crate::engine::{claims, departures};
+use crate::engine::{claims, departures, tree};
 
 /// Disposal starts with the first. The second also reaches a rope that a handler of the first ties.
 const EXIT_SIGNALS: [&str; 2] = ["tree_exiting", "tree_exited"];
@@ -84,6 +84,10 @@ impl EngineHost {
         }
         self.joints.start_tick(Engine::singleton().get_physics_frames() + 1, dt, census::take_new_joints());
         dt > 0.0 && heartbeat.take_beat(is_paused)
+    }
+
+    fn drop_idle_heartbeat(&mut self) {
+        self.heartbeat.take_if(|_| self.bodies.is_empty());
     }
 
     /// Applies an output that is for a dynamic body.
@@ -176,6 +180,10 @@ impl Host for EngineHost {
 
     fn untrack(&mut self, body: BodyId) {
         let Some(mut body) = self.bodies.remove(body) else { return };
+        if self.bodies.is_empty() && self.heartbeat.is_some() {
+            // No tick may come to do this.
+            tree::defer(|| super::with(|runtime| runtime.host.drop_idle_heartbeat()));
+        }
         // With physics on its own thread, a body's state outlives its node and must not be touched.
         if let Some(mut node) = alive::<Node>(body.id) {
             body.dynamic.iter_mut().for_each(Dynamic::stop_reporting_contacts);
