@@ -151,6 +151,28 @@ func test_a_rope_that_stays_loses_the_end_that_a_worker_frees():
 	equal([reasons.size(), reasons.count(Leash.REASON_END_LOST)], [50, 50])
 
 
+func test_a_worker_frees_what_a_rope_wraps_and_what_its_load_rests_on():
+	var settings := {obstruction = Leash.OBSTRUCTION_WRAP}
+	var leash := rope(anchor(Vector3(-3, 5, 0)), anchor(Vector3(3, 5, 0)), 20.0, settings)
+	var load_body := crate(Vector3(0, 0.5, 9))
+	load_body.can_sleep = false
+	cable(anchor(Vector3(0, 0.5, 7)), load_body, 2.0)
+	for _round in 30:
+		var beam := CSGBox3D.new()
+		beam.use_collision = true
+		place(beam, Vector3(0, 4, 0))
+		var ledge := block(load_body.position + Vector3.DOWN)
+		for _tick in 12:
+			await ticks(1)
+			beam.position.y += 0.1
+		above(leash.get_path_points().size(), 2)
+		remove_child(beam)
+		remove_child(ledge)
+		await on_a_worker(func(): [beam, ledge].map(func(node): node.free()))
+		await ticks(2)
+		equal(leash.get_path_points().size(), 2)
+
+
 func test_a_level_that_a_worker_changes_and_gives_back_carries_on():
 	var level := level_of(5)
 	await ticks(3)

@@ -16,6 +16,8 @@ use super::node_ref::{alive, lineage, node_id};
 
 /// For the root of each branch, the nodes to claim when another thread changes it.
 static BRANCHES: Mutex<BTreeMap<NodeId, BTreeSet<NodeId>>> = Mutex::new(BTreeMap::new());
+/// The nodes that will be followed when they leave the tree.
+static AWAITED: Mutex<BTreeSet<NodeId>> = Mutex::new(BTreeSet::new());
 
 /// Lives in a connection of the root's, and so as long as the root.
 struct Branch(NodeId);
@@ -31,6 +33,8 @@ impl Branch {
 
 impl Drop for Branch {
     fn drop(&mut self) {
+        // A root with no children gives no earlier sign. The engine has yet to release its memory.
+        self.claim();
         BRANCHES.lock().remove(&self.0);
     }
 }
@@ -59,11 +63,21 @@ pub fn follow(node: &Gd<Node>) {
     }
 }
 
-/// As [`follow`], for a node that is leaving the tree.
+/// As [`follow`], for a node that is still in the tree. Call it for each node whose id is kept for a
+/// later tick, unless the host tracks that node. A second call costs a look-up.
 pub fn follow_when_out(node: NodeId) {
-    let Some(leaving) = alive(node) else { return };
-    once(leaving, "tree_exited", move || {
-        alive::<Node>(node).filter(|node| !node.is_inside_tree()).iter().for_each(follow)
+    if AWAITED.lock().contains(&node) {
+        return;
+    }
+    let Some(inside) = alive::<Node>(node).filter(|node| node.is_inside_tree()) else { return };
+    AWAITED.lock().insert(node);
+    once(inside, "tree_exited", move || {
+        AWAITED.lock().remove(&node);
+        match alive::<Node>(node) {
+            // An earlier handler has put it back.
+            Some(back) if back.is_inside_tree() => follow_when_out(node),
+            out => out.iter().for_each(follow),
+        }
     });
 }
 

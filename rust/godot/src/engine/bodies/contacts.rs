@@ -10,6 +10,7 @@ use leash_world::NodeId;
 
 use super::movable::Movable;
 use crate::engine::convert::to_core;
+use crate::engine::departures;
 use crate::engine::node_ref::alive;
 
 /// Points: enough for 16 boxes on a deck, and for 48.
@@ -142,6 +143,7 @@ impl Other {
 
     /// None if it has gone since the report. A collider's RID is only known to be alive through its node.
     fn of(id: NodeId) -> Option<Self> {
+        departures::follow_when_out(id);
         let plain = Self { friction: 1.0, loose: None };
         let Some(body) = alive::<PhysicsBody3D>(id) else {
             return (id.0 == 0 || alive::<Object>(id).is_some()).then_some(plain);

@@ -11,7 +11,8 @@ use leash_core::solid::{Obstacle, ObstacleId};
 use super::probe::ShapeHit;
 use super::solids::{Solids, Source};
 use crate::engine::convert::to_core;
-use crate::engine::node_ref::NodeRef;
+use crate::engine::departures;
+use crate::engine::node_ref::{NodeRef, node_id};
 
 /// What all the shapes of one body share, for one tick.
 pub(super) struct PlacedBody {
@@ -25,6 +26,7 @@ impl PlacedBody {
     /// `None` for a soft body, and for one that has left the tree.
     pub fn read(hit: &ShapeHit) -> Option<Self> {
         let named = hit.node();
+        named.iter().map(node_id).for_each(departures::follow_when_out);
         let node = named.clone().and_then(|named| named.try_cast::<CollisionObject3D>().ok());
         let node = node.filter(|node| node.get_rid() == hit.body);
         // The server learns of a script's move a tick late, and tie points follow nodes. So the node

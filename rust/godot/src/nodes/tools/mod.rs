@@ -13,7 +13,7 @@ use leash_world::{NodeId, RopeId, RopeMut};
 
 use super::leash::Leash;
 use crate::engine::node_ref::{NodeRef, alive, body_of, node_id};
-use crate::engine::tree;
+use crate::engine::{departures, tree};
 use crate::runtime::sessions::{self, Standing};
 use crate::runtime::{self, clock, ropes, signals};
 use aim::{AimMode, Hit};
@@ -111,6 +111,8 @@ impl Tool {
             let target = hit.as_ref().and_then(|hit| hit.target.cloned());
             signals::queue(node, "target_changed", &[target.to_variant()]);
         }
+        let kept = [target(&hit), self.player.id(), self.muzzle.id(), self.aim.id()];
+        kept.into_iter().flatten().for_each(departures::follow_when_out);
         self.last_hit = hit;
     }
 

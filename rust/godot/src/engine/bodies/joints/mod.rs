@@ -16,6 +16,7 @@ pub use record::Record;
 
 use super::movable::Movable;
 use crate::engine::convert::{matrix_to_core, to_core};
+use crate::engine::departures;
 use crate::engine::node_ref::{alive, node_id};
 use freedoms::Posture;
 
@@ -114,6 +115,7 @@ impl Joints {
 
 /// None for a joint that holds nothing now.
 fn read(id: NodeId, record: &mut Record, dt: f64) -> Option<FoundJoint> {
+    record.bodies.into_iter().flatten().for_each(departures::follow_when_out);
     let body = |side: usize| match record.bodies[side] {
         Some(body) => alive::<PhysicsBody3D>(body).filter(|body| body.is_inside_tree()).map(Some),
         None => Some(None),
