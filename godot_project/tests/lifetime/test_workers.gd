@@ -212,10 +212,13 @@ func test_workers_load_make_copy_and_free_levels_side_by_side():
 		var original := loaded.instantiate()
 		copies[index] = original.duplicate()
 		original.free()
-	var task := WorkerThreadPool.add_group_task(job, copies.size(), -1, true)
-	while not WorkerThreadPool.is_group_task_completed(task):
+	# Not the engine's pool: Jolt needs that, and hangs when all of it waits for the physics server.
+	var threads := copies.map(func(_copy): return Thread.new())
+	for index in threads.size():
+		threads[index].start(job.bind(index))
+	while threads.any(func(thread): return thread.is_alive()):
 		await ticks(1)
-	WorkerThreadPool.wait_for_group_task_completion(task)
+	threads.map(func(thread): thread.wait_to_finish())
 	level.free()
 	for copy in copies:
 		add_child(copy)
