@@ -1,6 +1,7 @@
 extends RefCounted
 ## What must hold in any game, whatever was done in it.
 
+const Relay := preload("res://soak/relay.gd")
 const Stage := preload("res://soak/stage.gd")
 
 ## In s of game time: the longest fade that the soak sets, and the time between audits to spare.
@@ -35,7 +36,7 @@ func watch(node: Node) -> void:
 	if node is Leash:
 		count("leashes")
 		_disposals[node.get_instance_id()] = 0
-		node.disposed.connect(_on_disposed.bind(node.get_instance_id()))
+		Relay.listen(node.disposed, _on_disposed.bind(node.get_instance_id()), 1)
 
 
 func inspect(elapsed: float) -> void:
@@ -46,7 +47,9 @@ func inspect(elapsed: float) -> void:
 	for attachable: LeashAttachable in _stage.all("LeashAttachable"):
 		require(attachable.get_net_force().is_finite(), "a net force is not finite")
 		var leashes := attachable.get_leashes()
-		require(attachable.has_leashes() != leashes.is_empty(), "has_leashes() is wrong")
+		var agrees := attachable.has_leashes() != leashes.is_empty()
+		# A worker may free one between the two calls.
+		require(agrees or _stage.workers.is_busy(), "has_leashes() is wrong")
 		require(not leashes.any(_is_disposed), "an attachable lists a disposed leash")
 	for artifact: LeashArtifact in _stage.all("LeashArtifact"):
 		require(artifact.preview().position.is_finite(), "a preview is not finite")
@@ -66,8 +69,8 @@ func inspect_untied() -> void:
 
 ## Call when the level is gone. Returns how often each thing happened.
 func close() -> Dictionary:
-	for times: int in _disposals.values():
-		require(times == 1, "a leash sent `disposed` %d times" % times)
+	for id in _disposals:
+		require(_disposals[id] == 1, "leash #%d sent `disposed` %d times" % [id, _disposals[id]])
 	require(Leash.get_statistics().ropes == 0, "the addon still counts ropes")
 	return _tally
 
@@ -92,5 +95,5 @@ func _is_disposed(leash: Leash) -> bool:
 	return _disposals.get(leash.get_instance_id(), 0) > 0
 
 
-func _on_disposed(_reason: int, id: int) -> void:
+func _on_disposed(id: int) -> void:
 	_disposals[id] += 1

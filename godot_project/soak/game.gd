@@ -4,6 +4,7 @@ extends Node
 const Audit := preload("res://soak/audit.gd")
 const Guest := preload("res://soak/guest.gd")
 const Moves := preload("res://soak/moves.gd")
+const Relay := preload("res://soak/relay.gd")
 const Stage := preload("res://soak/stage.gd")
 
 const TICK_RATES: Array[int] = [30, 30, 30, 60, 60, 120]
@@ -104,6 +105,7 @@ func play(seconds: float) -> void:
 
 ## Ends the game in one of the ways that a level can end.
 func finish() -> void:
+	await _let_freed_leashes_go()
 	if stage.guest != null:
 		await _let_guest_catch_up(stage.guest)
 	get_tree().paused = false
@@ -120,6 +122,16 @@ func finish() -> void:
 		"change_scene":
 			get_tree().change_scene_to_packed(stage.effect)
 	await _wait(0.1)
+
+
+## A leash that a worker frees by itself lasts for half a second of real time.
+func _let_freed_leashes_go() -> void:
+	for _try in 200:
+		if stage.workers.has_freed_all():
+			return
+		OS.delay_msec(10)
+		await get_tree().process_frame
+	audit.require(false, "a node that a worker freed is still there")
 
 
 func _let_guest_catch_up(guest: Guest) -> void:
@@ -155,9 +167,9 @@ func _watch(node: Node) -> void:
 	node.set_meta("watched", true)
 	var id := node.get_instance_id()
 	for event: String in ["tree_entered", "tree_exiting"]:
-		node.connect(event, _on_tree_signal.bind(id, HANDLER_CHANCE / 3.0))
+		Relay.listen(Signal(node, event), _on_tree_signal.bind(id, HANDLER_CHANCE / 3.0))
 	if node.has_signal("moved"):
-		node.connect("moved", _on_tree_signal.bind(id, 0.01))
+		Relay.listen(Signal(node, "moved"), _on_tree_signal.bind(id, 0.01))
 	if kind not in CLASSES:
 		return
 	node.add_to_group(kind)
@@ -166,9 +178,7 @@ func _watch(node: Node) -> void:
 		# As if it were part of the scene, which a load restores in place.
 		node.owner = stage.level
 	for event in ClassDB.class_get_signal_list(kind, true):
-		var handler := _on_signal.bind(id, event.name)
-		var arguments: int = event.args.size()
-		node.connect(event.name, handler.unbind(arguments) if arguments > 0 else handler)
+		Relay.listen(Signal(node, event.name), _on_signal.bind(id, event.name), event.args.size())
 	_on_tree_signal(id, HANDLER_CHANCE / 3.0)
 
 

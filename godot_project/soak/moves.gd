@@ -6,6 +6,7 @@ extends RefCounted
 
 const Audit := preload("res://soak/audit.gd")
 const Guest := preload("res://soak/guest.gd")
+const Relay := preload("res://soak/relay.gd")
 const Stage := preload("res://soak/stage.gd")
 const Values := preload("res://soak/values.gd")
 
@@ -28,7 +29,6 @@ const ANYWHERE := {
 	use_artifact = 10,
 	use_grapple = 5,
 	scale_time = 1,
-	misuse_on_a_worker = 1,
 }
 const OUTSIDE_TREE_SIGNALS := {
 	add_thing = 10,
@@ -42,6 +42,7 @@ const OUTSIDE_TREE_SIGNALS := {
 	pause = 1,
 	save = 2,
 	load_saved = 1,
+	misuse_on_a_worker = 1,
 	stream_in = 1,
 	stream_out = 2,
 	light_fuse = 0.1,
@@ -394,7 +395,7 @@ func _stream_out() -> void:
 		node.queue_free()
 	else:
 		_audit.count("frees on workers")
-		_stage.workers.start(_free.bind(node.get_instance_id()))
+		_stage.workers.start_freeing(node)
 
 
 ## A row of leashes, where each one's handler ends the next.
@@ -407,7 +408,7 @@ func _light_fuse() -> void:
 	for _link in FUSE_LINKS:
 		var leash := Leash.between(_stage.level, _stage.level, 1.0)
 		leash.set_meta("watched", true)
-		leash.disposed.connect(_burn.bind(next, way).unbind(1))
+		Relay.listen(leash.disposed, _burn.bind(next, way), 1)
 		_audit.watch(leash)
 		_stage.level.add_child(leash)
 		next = leash.get_instance_id()

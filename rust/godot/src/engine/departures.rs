@@ -5,18 +5,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use godot::classes::object::ConnectFlags;
 use godot::init::is_main_thread;
 use godot::prelude::*;
 use leash_world::NodeId;
 use parking_lot::Mutex;
 
 use super::claims;
-use super::connect::{callable_for_any_thread, connect};
+use super::connect::{callable_for_any_thread, connect, once};
 use super::node_ref::{alive, lineage, node_id};
 
 /// For the root of each branch, the nodes to claim when another thread changes it.
 static BRANCHES: Mutex<BTreeMap<NodeId, BTreeSet<NodeId>>> = Mutex::new(BTreeMap::new());
+/// The nodes that will be followed when they leave the tree.
+static AWAITED: Mutex<BTreeSet<NodeId>> = Mutex::new(BTreeSet::new());
 
 /// Lives in a connection of the root's, and so as long as the root.
 struct Branch(NodeId);
@@ -32,6 +33,8 @@ impl Branch {
 
 impl Drop for Branch {
     fn drop(&mut self) {
+        // A root with no children gives no earlier sign. The engine has yet to release its memory.
+        self.claim();
         BRANCHES.lock().remove(&self.0);
     }
 }
@@ -60,11 +63,21 @@ pub fn follow(node: &Gd<Node>) {
     }
 }
 
-/// As [`follow`], for a node that is leaving the tree.
+/// As [`follow`], for a node that is still in the tree. Call it for each node whose id is kept for a
+/// later tick, unless the host tracks that node. A second call costs a look-up.
 pub fn follow_when_out(node: NodeId) {
-    let Some(leaving) = alive(node) else { return };
-    once(leaving, "tree_exited", move || {
-        alive::<Node>(node).filter(|node| !node.is_inside_tree()).iter().for_each(follow)
+    if AWAITED.lock().contains(&node) {
+        return;
+    }
+    let Some(inside) = alive::<Node>(node).filter(|node| node.is_inside_tree()) else { return };
+    AWAITED.lock().insert(node);
+    once(inside, "tree_exited", move || {
+        AWAITED.lock().remove(&node);
+        match alive::<Node>(node) {
+            // An earlier handler has put it back.
+            Some(back) if back.is_inside_tree() => follow_when_out(node),
+            out => out.iter().for_each(follow),
+        }
     });
 }
 
@@ -80,9 +93,4 @@ pub fn leave_behind(node: NodeId) {
             }
         });
     });
-}
-
-fn once(mut node: Gd<Node>, signal: &str, action: impl Fn() + Send + Sync + 'static) {
-    let callable = callable_for_any_thread("leash_departure", action);
-    connect(&mut node, signal, &callable, Some(ConnectFlags::ONE_SHOT));
 }

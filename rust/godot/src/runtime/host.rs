@@ -86,6 +86,10 @@ impl EngineHost {
         dt > 0.0 && heartbeat.take_beat(is_paused)
     }
 
+    fn drop_idle_heartbeat(&mut self) {
+        self.heartbeat.take_if(|_| self.bodies.is_empty());
+    }
+
     /// Applies an output that is for a dynamic body.
     pub fn apply(&mut self, Output { body, action, outcome, .. }: &Output) {
         let Some(BodyNode { dynamic: Some(dynamic), movable: Some(movable), .. }) =
@@ -176,6 +180,10 @@ impl Host for EngineHost {
 
     fn untrack(&mut self, body: BodyId) {
         let Some(mut body) = self.bodies.remove(body) else { return };
+        if self.bodies.is_empty() && self.heartbeat.is_some() {
+            // No tick may come to do this.
+            tree::defer(|| super::with(|runtime| runtime.host.drop_idle_heartbeat()));
+        }
         // With physics on its own thread, a body's state outlives its node and must not be touched.
         if let Some(mut node) = alive::<Node>(body.id) {
             body.dynamic.iter_mut().for_each(Dynamic::stop_reporting_contacts);
