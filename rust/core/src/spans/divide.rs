@@ -216,7 +216,7 @@ impl Spans {
             min_length: settings.min_length - others,
             stiffness: settings.stiffness * scale,
             damping: settings.damping * scale,
-            mode: if growth.is_some() { settings.mode } else { Mode::Rope },
+            mode: if growth.is_some() && from != to { settings.mode } else { Mode::Rope },
             break_force: if mark.loan.is_running() { 0.0 } else { settings.break_force },
             ..settings
         };
