@@ -5,6 +5,7 @@ extends Node3D
 
 const Cases := preload("res://bench/cases.gd")
 const Report := preload("res://bench/report.gd")
+const RopeRays := preload("res://bench/rope_rays.gd")
 const Shots := preload("res://bench/shots.gd")
 
 ## A case is timed in slices, and the fastest counts: other work on the machine only adds time.
@@ -25,6 +26,12 @@ func _ready() -> void:
 		for case in cases:
 			printraw("\rround %d of %d: %-40s" % [round_number + 1, rounds, case.name])
 			report.add(case.name, await _measure(case))
+	if arguments.size() == 2 or Array(arguments.slice(2)).any("rope ray".match):
+		var rays := RopeRays.new()
+		add_child(rays)
+		for round_number in rounds:
+			printraw("\rround %d of %d: %-40s" % [round_number + 1, rounds, "rope ray"])
+			await rays.measure(report)
 	if arguments.size() == 2 or Array(arguments.slice(2)).any("shots".match):
 		var shots := Shots.new()
 		add_child(shots)

@@ -11,6 +11,7 @@ const TARGETS: Array[Array] = [
 	["resting / floor", "resting", "floor", 0.5],
 	["resting, drawn / floor", "resting, drawn", "floor", 0.5],
 	["10000 / 1000", "taut, 10000", "taut", 1.3],
+	["rope ray / ray", "rope ray", "ray", 10.0],
 	["shot at a trimesh / at a box", "shot, trimesh", "shot, box", 3.0],
 	["first shot / a frame at 60 Hz", "first shot, trimesh", "frame", 1.0],
 ]
@@ -50,9 +51,8 @@ func show() -> void:
 		print("\n  %-32s %9s %19s" % ["per shot", "µs", "range"])
 	for kind in _shots:
 		costs[kind] = median(_shots[kind])
-		print(
-			"  %-32s %9d %8d to %7d" % [kind, costs[kind], _shots[kind].min(), _shots[kind].max()]
-		)
+		var figures := [kind, costs[kind], _shots[kind].min(), _shots[kind].max()]
+		print("  %-32s %9.1f %8.1f to %7.1f" % figures)
 	if "taut, wrapping" in costs and "taut" in costs:
 		costs["wrapping's extra"] = costs["taut, wrapping"] - costs["taut"]
 	print("\n  %-32s %9s %9s" % ["target", "measured", "at most"])

@@ -53,6 +53,8 @@ func inspect(elapsed: float) -> void:
 		require(not artifact.get_held_leashes().any(_is_disposed), "a tool holds a disposed leash")
 	for grapple: LeashGrapple in _stage.all("LeashGrapple"):
 		require(grapple.is_attached() == (grapple.get_leash() != null), "is_attached() is wrong")
+		var may_fly := grapple.equipped and grapple.is_inside_tree()
+		require(may_fly or not grapple.is_flying(), "a grapple that is put away has a hook out")
 
 
 ## With every leash gone, bodies have their own settings back.

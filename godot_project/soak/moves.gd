@@ -200,8 +200,18 @@ func _ask() -> void:
 	if leash != null:
 		var place := leash.sample_transform(leash.get_closest_ratio(_stage.spot()))
 		_audit.require(place.is_finite(), "a sampled transform is not finite")
+		if leash.is_inside_tree():
+			_cast_at(place.origin, leash.get_world_3d())
 		leash.get_mesh()
 		leash.visible = _stage.chance(0.8)
+
+
+func _cast_at(point: Vector3, world: World3D) -> void:
+	var hit := Leash.intersect_ray(world, _stage.spot(), point, _stage.one_of([0.0, 0.1, 5.0]))
+	if hit:
+		_audit.count("rope hits")
+		_audit.require(hit.leash in Leash.get_all(world), "a ray hit a leash that is not listed")
+		_audit.require(hit.position.is_finite() and is_finite(hit.distance), "a hit is not finite")
 
 
 func _snap() -> void:
@@ -286,6 +296,9 @@ func _use_grapple() -> void:
 	var grapple := _stage.any("LeashGrapple")
 	if grapple == null:
 		return
+	if _stage.chance(0.3):
+		grapple.hook_speed = _stage.one_of([5.0, 40.0, INF])
+		grapple.reel_speed = _stage.one_of([-2.0, 0.0, 5.0])
 	match _stage.one_of(["fire", "attach_to", "attach_to", "release"]):
 		"attach_to":
 			_call_on_target(grapple, "attach_to")

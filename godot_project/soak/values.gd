@@ -4,7 +4,7 @@ extends RefCounted
 const Stage := preload("res://soak/stage.gd")
 
 const MAY_BE_INFINITE: Array[String] = [
-	"break_force", "reel_max_force", "pull_strength", "break_tether_velocity"
+	"break_force", "reel_max_force", "pull_strength", "break_tether_velocity", "hook_speed"
 ]
 
 var _stage: Stage

@@ -6,7 +6,7 @@ const Actions := preload("actions.gd")
 const FitButton := preload("fit_button.gd")
 const LimitProperty := preload("limit_property.gd")
 ## Each limit, with the value that it starts from when it is switched on.
-const LIMITS := {"reel_max_force": 1000.0, "break_tether_velocity": 30.0}
+const LIMITS := {"reel_max_force": 1000.0, "break_tether_velocity": 30.0, "hook_speed": 40.0}
 
 var _actions: Actions
 

@@ -77,6 +77,24 @@ func test_the_template_swings_to_the_far_side():
 	near(player.velocity.z, speed, 1e-3, "letting go keeps the speed")
 
 
+func test_the_player_zips_to_the_hook_and_hangs_there():
+	var level = _recipe("recipes.md: Zip to the hook", {Player = Walker})
+	var player = level.get_node("Player")
+	var grapple = player.get_node("Camera3D/LeashGrapple")
+	var arrivals = record(grapple.arrived)
+	await seconds(0.5)
+	await mouse(MOUSE_BUTTON_LEFT, true)
+	check(grapple.is_flying())
+	await seconds(0.3)
+	check(grapple.is_attached(), "10 m at 40 m/s")
+	await seconds(2.0)
+	equal(arrivals, [true])
+	var beam = level.get_node("Beam").position
+	await each_tick(1.0, func(): below(player.position.distance_to(beam), 2.01))
+	await mouse(MOUSE_BUTTON_LEFT, false)
+	check(not grapple.is_attached())
+
+
 func test_the_pulley_balances_twice_the_weight():
 	var level = _recipe("recipes.md: Pulley")
 	var cargo = level.get_node("Load")

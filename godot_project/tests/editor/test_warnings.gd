@@ -40,6 +40,16 @@ func test_a_leash_warns_of_a_weight_only_if_it_will_hang():
 	equal(await warning(leash), "", "two ropes share it")
 
 
+func test_a_grapple_warns_of_a_zip_with_no_room():
+	var grapple = add(LeashGrapple.new(), crate(Vector3.ZERO))
+	grapple.aim = grapple
+	grapple.target_group = &""
+	grapple.arrive_distance = 30.0
+	equal(await warning(grapple), "")
+	grapple.reel_speed = 5.0
+	await _says(grapple, "Arrive Distance less than Max Range")
+
+
 func test_a_crane_is_told_to_be_an_anchor():
 	var jib = animatable(Vector3.UP * 3)
 	var leash = rope(jib, crate(Vector3.ZERO), 3.0)

@@ -42,6 +42,7 @@ func test_artifact_properties():
 	for property in ["max_range", "max_leash_length", "stiffness", "damping"]:
 		properties[property] = AMOUNTS
 	properties.merge({aim_mode = CONSTANTS, click_flow = CONSTANTS, out_of_reach = CONSTANTS})
+	properties.merge({obstruction = CONSTANTS, rope_aim_radius = AMOUNTS})
 	check_refusals(
 		artifact(Vector3.ZERO, {name = "Tool"}), properties.merged({break_force = LIMITS})
 	)
@@ -52,6 +53,8 @@ func test_grapple_properties():
 		max_range = AMOUNTS, aim_assist_angle = AMOUNTS + [91.0], collision_mask = MASKS
 	}
 	properties.merge({aim_mode = CONSTANTS, mode = CONSTANTS, break_tether_velocity = LIMITS})
+	properties.merge({hook_speed = LIMITS + [0.0], reel_speed = [NAN, INF, -INF]})
+	properties.merge({arrive_distance = AMOUNTS, target_response = CONSTANTS})
 	check_refusals(equip(LeashGrapple.new(), ball(Vector3.ZERO), {name = "Hook"}), properties)
 
 
@@ -95,6 +98,20 @@ func test_methods():
 	made.free()
 	equal([leash.node_b, leash.offset_b, leash.is_reeling()], [post, Vector3.ZERO, false])
 	check(tool.get_held_leashes().is_empty() and not grapple.is_attached())
+
+
+func test_rays():
+	var world := rope(anchor(), anchor(Vector3.UP), 1.0).get_world_3d()
+	equal([Leash.get_all(null), Leash.intersect_ray(null, Vector3.ZERO, Vector3.UP)], [[], {}])
+	expect_error("world must be", 2)
+	for vector in VECTORS:
+		equal(Leash.intersect_ray(world, vector, Vector3.UP), {})
+		equal(Leash.intersect_ray(world, Vector3.UP, vector), {})
+	for radius in AMOUNTS:
+		equal(Leash.intersect_ray(world, Vector3.ZERO, Vector3.UP, radius), {})
+	expect_error("from must be", 2)
+	expect_error("to must be", 2)
+	expect_error("radius must be", 3)
 
 
 func test_a_freed_argument_changes_nothing():

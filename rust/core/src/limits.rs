@@ -13,6 +13,8 @@ pub enum Range {
     Speed,
     /// Degrees from a cone's axis to its side.
     ConeAngle,
+    /// Finite, of either sign.
+    Signed,
 }
 
 /// Above this, squares and products would leave the range of the engine's 32-bit floats.
@@ -26,6 +28,7 @@ impl Range {
             Self::Limit => value >= 0.0,
             Self::Speed => value > 0.0,
             Self::ConeAngle => (0.0..=90.0).contains(&value),
+            Self::Signed => value.abs() <= LARGEST,
         }
     }
 
@@ -37,6 +40,7 @@ impl Range {
             Self::Limit => "0 or more, or INF",
             Self::Speed => "above 0",
             Self::ConeAngle => "from 0 to 90 degrees",
+            Self::Signed => "a finite number",
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use leash_core::body::Response;
 use leash_core::rope::{Mode, Settings};
 
 pub use crate::release::Release;
@@ -15,6 +16,23 @@ leash_core::numbered! {
         Loose = "MODE_LOOSE",
         /// The distance is held both ways.
         Rigid = "MODE_RIGID",
+    }
+}
+
+leash_core::numbered! {
+    /// Which targets a tether pulls.
+    TargetResponse {
+        Auto = "TARGET_AUTO",
+        Anchor = "TARGET_ANCHOR",
+        Pull = "TARGET_PULL",
+    }
+}
+
+impl TargetResponse {
+    /// For the tether's end on the target. An anchor's motion carries the player.
+    pub fn response(self, is_dynamic: impl FnOnce() -> bool) -> Response {
+        let pulls = self == Self::Pull || self == Self::Auto && is_dynamic();
+        if pulls { Response::Auto } else { Response::Anchor }
     }
 }
 

@@ -7,6 +7,7 @@
 pub mod advice;
 mod body;
 mod event;
+pub mod flight;
 pub mod grapple;
 pub mod hand;
 mod host;
@@ -17,9 +18,11 @@ mod pose;
 mod release;
 mod rope;
 mod route;
+pub mod sighting;
 pub mod signal_order;
 mod step;
 mod world;
+pub mod zip;
 
 pub use body::{Body, BodySettings};
 pub use event::Event;

@@ -8,5 +8,6 @@ leash_core::numbered! {
         LineOfSight = "RELEASE_LINE_OF_SIGHT",
         TargetLost = "RELEASE_TARGET_LOST",
         Unequipped = "RELEASE_UNEQUIPPED",
+        Cut = "RELEASE_CUT",
     }
 }

@@ -3,6 +3,7 @@
 mod curves;
 mod degenerate;
 mod memory;
+mod rays;
 mod simulated;
 mod stage;
 mod tube;

@@ -24,6 +24,7 @@ enum SentRelease {
     LineOfSight,
     TargetLost,
     Unequipped,
+    Cut,
 }
 
 #[derive(Serialize, Deserialize)]

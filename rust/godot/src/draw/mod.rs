@@ -19,7 +19,9 @@ use glam::{DAffine3, DVec3};
 use godot::classes::ImmediateMesh;
 use godot::prelude::*;
 
-use leash_core::drawn::{DrawnRope, Line, Route, SavedStrand, Scenery, Scratch, Shape, ShapeError, Straight};
+use leash_core::drawn::{
+    DrawnRope, Line, Look, Route, SavedStrand, Scenery, Scratch, Shape, ShapeError, Straight,
+};
 use leash_core::solid::Bounds;
 use leash_world::{Locate, NodeId, Rope};
 
@@ -231,11 +233,21 @@ impl RopeDrawing {
 
     /// The rope's centre line on this route, whether or not it is being drawn.
     pub fn line(&mut self, route: &Route, blend: f64) -> Line {
-        self.follow_style();
         let mut line = Line::default();
-        self.rope.follow_origin(route, &self.style.settings.look);
-        self.rope.trace(route, &self.style.settings.look, blend, &mut line);
+        self.write_line(route, blend, &mut line);
         line
+    }
+
+    /// As [`Self::line`], without allocating.
+    pub fn write_line(&mut self, route: &Route, blend: f64, line: &mut Line) {
+        self.follow_style();
+        self.rope.follow_origin(route, &self.style.settings.look);
+        self.rope.trace(route, &self.style.settings.look, blend, line);
+    }
+
+    pub fn look(&mut self) -> &Look {
+        self.follow_style();
+        &self.style.settings.look
     }
 
     /// From the next [`Self::draw`] on, the mesh is kept up to date whoever is looking.

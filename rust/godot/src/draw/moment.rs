@@ -33,7 +33,12 @@ impl Moment {
 
     /// How far through its last tick to draw the rope. A rope that gets no ticks stays at its end.
     pub fn blend(self, rope: &Rope) -> f64 {
-        self.fraction.filter(|_| !self.paused && rope.processing).unwrap_or(1.0)
+        self.blend_if(!self.paused && rope.processing)
+    }
+
+    /// Likewise for anything else that moves in ticks.
+    pub fn blend_if(self, gets_ticks: bool) -> f64 {
+        self.fraction.filter(|_| gets_ticks).unwrap_or(1.0)
     }
 
     /// In world space, if the node is in the tree.

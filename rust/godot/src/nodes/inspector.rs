@@ -43,6 +43,7 @@ impl Inspected for LeashArtifact {
         ("max_leash_length", uses_scene),
         ("inextensible", uses_scene),
         ("break_force", uses_scene),
+        ("obstruction", uses_scene),
         ("style", uses_scene),
         ("stiffness", |artifact| uses_scene(artifact) || artifact.get_inextensible()),
         ("damping", |artifact| uses_scene(artifact) || artifact.get_inextensible()),
@@ -59,6 +60,9 @@ fn uses_scene(artifact: &LeashArtifact) -> bool {
     artifact.get_leash_scene().is_some()
 }
 
+const NO_ROOM_TO_REEL: &str = "Reel Speed will never winch in. Make Arrive Distance less than Max Range.";
+
+// `arrive_distance` always shows: a script may set `reel_speed` only while a button is down.
 impl Inspected for LeashGrapple {
     const IDLE_RULES: &'static [IdleRule<Self>] = &[
         ("aim_assist_angle", |grapple| grapple.get_target_group().is_empty()),
@@ -73,6 +77,8 @@ impl Inspected for LeashGrapple {
             no_camera(self.get_aim()),
             empty_mask(self.get_collision_mask(), "Collision Mask"),
             empty_group(player, &self.get_target_group()).filter(|_| !awaits_player),
+            (self.get_reel_speed() > 0.0 && self.get_arrive_distance() >= self.get_max_range())
+                .then(|| NO_ROOM_TO_REEL.into()),
         ];
         problems.into_iter().flatten().collect()
     }

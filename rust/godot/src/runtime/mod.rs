@@ -9,9 +9,11 @@ pub mod caches;
 pub mod clock;
 mod events;
 mod host;
+pub mod rays;
 pub mod renderer;
 pub mod ropes;
 pub mod sessions;
+pub mod shots;
 pub mod signals;
 pub mod statistics;
 
@@ -60,6 +62,9 @@ pub struct Runtime {
     signals: signals::Queue,
     clock: clock::Clock,
     is_sweep_due: bool,
+    rays: rays::Rays,
+    /// By grapple.
+    shots: BTreeMap<NodeId, shots::Shot>,
     renderer: Option<renderer::Renderer>,
 }
 
@@ -107,6 +112,7 @@ pub fn with<R>(action: impl FnOnce(&mut Runtime) -> R) -> R {
     let _hold = is_main_thread().then(claims::hold);
     let shared = SHARED.lock();
     let result = action(&mut shared.runtime.borrow_mut());
+    shared.runtime.borrow_mut().rays.is_current = false;
     let has_events = shared.runtime.borrow().world.has_events();
     if has_events && !is_main_thread() {
         // Events lead to nodes in the tree.

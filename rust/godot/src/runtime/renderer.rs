@@ -5,7 +5,7 @@ use godot::classes::RenderingServer;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use leash_core::drawn::{Line, Route, Scenery, Scratch};
-use leash_world::{Host, RopeId, Spaces};
+use leash_world::{Host, Rope, RopeId, Spaces};
 
 use super::{Runtime, signals, with};
 use crate::draw::{DrawContext, Frame, Moment};
@@ -97,7 +97,7 @@ pub fn draw() {
     });
 }
 
-fn paint(Runtime { world, host, drawings, renderer, .. }: &mut Runtime) {
+fn paint(Runtime { world, host, drawings, shots, renderer, .. }: &mut Runtime) {
     let Renderer { context, route, .. } = renderer.get_or_insert_default();
     let Some(tree) = tree::scene_tree().filter(|_| context.is_wanted()) else { return };
     let moment = Moment::now();
@@ -108,6 +108,11 @@ fn paint(Runtime { world, host, drawings, renderer, .. }: &mut Runtime) {
         if drawing.needs_frames(context) {
             drawing.read_route(rope, &locate, route);
             drawing.draw(context, &Frame { route, blend: moment.blend(rope), owner: rope.node });
+        }
+    }
+    for (&grapple, shot) in shots {
+        if shot.drawing.needs_frames(context) {
+            shot.draw(grapple, host, moment, context);
         }
     }
     context.end_frame();
@@ -121,6 +126,11 @@ pub fn line(id: RopeId) -> Option<Line> {
         drawing.read_route(rope, &|node, record| host.pose_at(moment, node, record), &mut route);
         Some(drawing.line(&route, moment.blend(rope)))
     })
+}
+
+/// Metres of unstretched rope from end A to the point `ratio` of the way along its drawn line.
+pub fn distance_at(rope: &Rope, _line: &Line, ratio: f64) -> f64 {
+    ratio * rope.state.settings.max_length
 }
 
 /// Parts the drawn rope at `place`, and queues the style's effects.

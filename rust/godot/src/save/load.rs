@@ -104,6 +104,7 @@ fn clear(root: &Gd<Node>, kept: &HashSet<InstanceId>) {
     let old = rebuild::leashes_under(root).into_iter().filter(|leash| !kept.contains(&leash.instance_id()));
     let old: Vec<_> = old.map(|leash| leash.bind().rope()).collect();
     old.iter().for_each(|&rope| ropes::dispose(rope, Reason::Disposed));
+    runtime::shots::miss_all_under(root);
     signals::flush();
     for rope in old.into_iter().rev() {
         let Some(mut leash) = ropes::node_of::<Node>(rope) else { continue };

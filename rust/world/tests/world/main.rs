@@ -8,3 +8,4 @@ mod loads;
 mod sleep;
 mod winch;
 mod wrapping;
+mod zip;

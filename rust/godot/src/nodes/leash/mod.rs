@@ -1,5 +1,6 @@
 //! The Leash node: its properties and signals, and its place in the tree.
 
+mod aiming;
 mod constants;
 mod drawn;
 mod freeing;

@@ -17,6 +17,17 @@ leash_core::numbered! {
 /// How many colliders a ray may skip before it gives up.
 const MOST_SKIPS: usize = 64;
 
+/// m. A line of sight stops this short of its ends, which may lie on surfaces.
+pub(super) const SIGHT_MARGIN: f32 = 0.05;
+
+/// Whether physics is at work on its own thread, and so takes no rays.
+pub(super) fn is_physics_busy() -> bool {
+    !clock::is_before_step()
+        && ProjectSettings::singleton()
+            .get_setting_with_override("physics/3d/run_on_separate_thread")
+            .booleanize()
+}
+
 #[derive(Clone)]
 pub struct Hit {
     pub target: NodeRef,
@@ -44,22 +55,22 @@ impl Tool {
         })
     }
 
-    /// The first thing along the aim, if it is within range of the muzzle.
-    pub(super) fn aimed_hit(&self) -> Option<Hit> {
+    /// The aim, from its origin to past all that is within range of the muzzle.
+    pub(super) fn aim_segment(&self) -> Option<(Vector3, Vector3)> {
         let (origin, direction) = self.aim_ray()?;
         let reach = self.max_range as f32 + origin.distance_to(self.muzzle()?.get_global_position());
-        self.cast(origin, origin + direction * reach, |_| false).filter(|hit| self.is_in_range(hit.position))
+        Some((origin, origin + direction * reach))
+    }
+
+    /// The first thing along the aim, if it is within range of the muzzle.
+    pub(super) fn aimed_hit(&self) -> Option<Hit> {
+        let (from, to) = self.aim_segment()?;
+        self.cast(from, to, |_| false).filter(|hit| self.is_in_range(hit.position))
     }
 
     /// Looks now, or answers with the last tick's hit when physics is busy on its own thread.
     pub(super) fn look(&self, now: impl FnOnce() -> Option<Hit>) -> Option<Hit> {
-        let threaded = || {
-            ProjectSettings::singleton()
-                .get_setting_with_override("physics/3d/run_on_separate_thread")
-                .booleanize()
-        };
-        let busy = !clock::is_before_step() && threaded();
-        let hit = if busy { self.last_hit.clone() } else { now() };
+        let hit = if is_physics_busy() { self.last_hit.clone() } else { now() };
         hit.filter(|hit| hit.target.in_tree().is_some())
     }
 

@@ -15,7 +15,7 @@ use super::leash::Leash;
 use crate::engine::node_ref::{NodeRef, alive, body_of, node_id};
 use crate::engine::tree;
 use crate::runtime::sessions::{self, Standing};
-use crate::runtime::{self, clock, ropes, signals};
+use crate::runtime::{self, clock, ropes, shots, signals};
 use aim::{AimMode, Hit};
 use artifact::LeashArtifact;
 use buttons::Buttons;
@@ -93,6 +93,15 @@ impl Tool {
         self.node.id().map(|tool| runtime::read(|runtime| runtime.world.held_by(tool))).unwrap_or_default()
     }
 
+    /// Whether it holds a leash, or has a hook in flight.
+    fn is_in_use(&self) -> bool {
+        self.is_flying() || !self.held().is_empty()
+    }
+
+    fn is_flying(&self) -> bool {
+        self.node.id().is_some_and(shots::is_flying)
+    }
+
     /// Marks a leash as the newest that it holds.
     fn grasp(&self, rope: &mut RopeMut) {
         self.node.id().into_iter().for_each(|tool| rope.give_to(tool));
@@ -116,6 +125,10 @@ impl Tool {
 
     /// Call with the tool's node free to be called, as a script may run.
     fn drop_all_if_unequipped(&self) {
+        if let Some(tool) = self.node.id().filter(|&tool| !self.equipped && shots::is_flying(tool)) {
+            shots::miss(tool);
+            signals::flush();
+        }
         for held in self.held().into_iter().filter(|_| !self.equipped) {
             ropes::dispose(held, Reason::Unequipped);
             signals::flush();
@@ -130,6 +143,7 @@ impl Tool {
             self.buttons.install(node);
         } else {
             clock::remove_tool(node_id(&node));
+            shots::miss(node_id(&node));
         }
     }
 }
@@ -223,7 +237,7 @@ macro_rules! tool_accessors {
                     return;
                 }
                 // Putting it away disposes what it holds.
-                let drops = !equipped && !this.bind().tool.held().is_empty();
+                let drops = !equipped && this.bind().tool.is_in_use();
                 let may = if drops { $crate::engine::threads::may_act } else { $crate::engine::threads::may_change };
                 if !may(&this, "set_equipped") {
                     return;

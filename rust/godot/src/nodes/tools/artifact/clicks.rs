@@ -109,7 +109,10 @@ impl Hands {
     fn plain_leash(&self) -> Gd<Leash> {
         let mut leash = Leash::new_alloc();
         leash.set_name("Leash");
-        runtime::edit(leash.bind().rope(), |rope| rope.state.settings = self.recipe.settings);
+        runtime::edit(leash.bind().rope(), |rope| {
+            rope.state.settings = self.recipe.settings;
+            rope.set_obstruction(self.recipe.obstruction);
+        });
         leash.bind_mut().set_style(self.recipe.style.clone());
         leash
     }

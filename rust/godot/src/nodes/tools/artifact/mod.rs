@@ -2,6 +2,7 @@
 
 mod clicks;
 mod remote;
+mod rope_aim;
 
 pub use clicks::root_class;
 
@@ -11,6 +12,7 @@ use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use leash_core::limits::{Numbered, Range};
 use leash_core::rope::{Reason, Settings};
+use leash_core::wrap::Obstruction;
 use leash_world::hand::{ClickFlow, ClickResult, OutOfReach};
 
 use super::aim::{AimMode, Hit};
@@ -65,6 +67,10 @@ pub struct LeashArtifact {
     #[export(flags_3d_physics)]
     #[var(get, set)]
     leashable_layers: PhantomVar<i64>,
+    /// How near to a rope's surface the aim must pass for `preview()` to name it.
+    #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "m"))]
+    #[var(get, set)]
+    rope_aim_radius: PhantomVar<f64>,
 
     /// A scene whose root is a Leash. When set, new leashes are made from it as it is, and the
     /// settings below are not used.
@@ -92,6 +98,10 @@ pub struct LeashArtifact {
     #[export(range = (0.0, 20000.0, 0.1, or_greater, suffix = "N"))]
     #[var(get, set)]
     break_force: PhantomVar<f64>,
+    /// The `Leash.obstruction` of new leashes.
+    #[export(enum = (Ignore, Wrap, Break))]
+    #[var(get, set)]
+    obstruction: PhantomVar<i64>,
     /// The `Leash.style` of new leashes.
     #[export]
     #[var(get, set)]
@@ -127,6 +137,8 @@ pub struct LeashArtifact {
     ))]
     tool: Tool,
     recipe: Recipe,
+    #[init(val = 0.1)]
+    aim_radius: f64,
     base: Base<Node3D>,
 }
 
@@ -134,6 +146,7 @@ pub struct LeashArtifact {
 #[derive(Clone, Default)]
 struct Recipe {
     settings: Settings,
+    obstruction: Obstruction,
     style: Option<Gd<LeashStyle>>,
     scene: Option<Gd<PackedScene>>,
     parent: NodeRef<Node>,
@@ -256,7 +269,9 @@ impl LeashArtifact {
         self.tool.held().into_iter().filter_map(ropes::node_of).collect()
     }
 
-    /// What a click would do now, for a crosshair: `result`, `target` and `position`.
+    /// What a click would do now, for a crosshair: `result`, `target` and `position`. `leash` is the
+    /// rope under the aim that is in range, in sight and not in hand, or null, and `distance` is the
+    /// place on it, in metres of rope from end A.
     #[func(gd_self)]
     fn preview(this: Gd<Self>) -> VarDictionary {
         let hands = Hands::of(&this);
@@ -266,7 +281,11 @@ impl LeashArtifact {
         let mut preview = VarDictionary::new();
         preview.set("result", result.number());
         preview.set("target", &hit.as_ref().and_then(|hit| hit.target.cloned()).to_variant());
-        preview.set("position", hit.map_or(Vector3::ZERO, |hit| hit.position));
+        preview.set("position", hit.as_ref().map_or(Vector3::ZERO, |hit| hit.position));
+        let radius = this.bind().aim_radius;
+        let rope = may_look.then(|| rope_aim::aimed_rope(&hands.tool, hit.as_ref(), radius)).flatten();
+        preview.set("leash", &rope.as_ref().and_then(|hit| ropes::node_of::<Leash>(hit.rope)).to_variant());
+        preview.set("distance", rope.map_or(0.0, |hit| hit.distance));
         preview
     }
 }
@@ -274,6 +293,10 @@ impl LeashArtifact {
 tool_accessors!(LeashArtifact {
     get_leashable_layers, set_leashable_layers: i64 = Layers,
         |this| this.tool.layers.into(), |this, value| this.tool.layers = value;
+    get_rope_aim_radius, set_rope_aim_radius: f64 = Range::NonNegative,
+        |this| this.aim_radius, |this, value| this.aim_radius = value;
+    get_obstruction, set_obstruction: i64 = constant::<Obstruction>(),
+        |this| this.recipe.obstruction.number(), |this, value| this.recipe.obstruction = value;
     get_leash_scene, set_leash_scene: Option<Gd<PackedScene>> = LeashScene,
         |this| this.recipe.scene.clone(), |this, value| this.recipe.scene = value;
     get_max_leash_length, set_max_leash_length: f64 = Range::NonNegative,

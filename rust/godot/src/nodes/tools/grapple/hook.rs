@@ -9,7 +9,7 @@ use leash_core::wrap::Obstruction;
 use leash_format::net::{Aim, Json, Request};
 use leash_format::save::Vector;
 use leash_world::RopeMut;
-use leash_world::grapple::{Release, assist_order};
+use leash_world::grapple::{Release, TargetResponse, assist_order};
 use leash_world::path::{A, B};
 
 use super::{HookRules, LeashGrapple};
@@ -19,13 +19,10 @@ use crate::engine::node_ref::{NodeRef, alive, is_under, lineage, node_id, object
 use crate::engine::tree;
 use crate::engine::validate::describe;
 use crate::nodes::leash::Leash;
-use crate::nodes::tools::aim::Hit;
+use crate::nodes::tools::aim::{Hit, SIGHT_MARGIN};
 use crate::nodes::tools::{Tool, discard_if_refused};
 use crate::runtime::sessions::{self, Standing};
-use crate::runtime::{self, ropes, signals};
-
-/// m. The line of sight stops this short of both ends, which may lie on surfaces.
-const SIGHT_MARGIN: f32 = 0.05;
+use crate::runtime::{self, ropes, shots, signals};
 
 /// A copy of the grapple's settings, so that the node is unbound while scripts run.
 pub(super) struct Hook {
@@ -85,6 +82,11 @@ impl Hook {
             || self.tool.cast(from + margin, point - margin, own).is_none()
     }
 
+    /// A member of the group is hooked at its origin, wherever it was hit.
+    pub fn hooked_offset(&self, hit: Vec3) -> Vec3 {
+        if self.rules.group.is_empty() { hit } else { Vec3::ZERO }
+    }
+
     pub fn attach(&self, collider: &Gd<Node3D>, offset: Vec3) -> bool {
         let (Some(mut grapple), Some(target), true) = (
             self.tool.node.cloned(),
@@ -103,12 +105,11 @@ impl Hook {
         self.release(Release::Input);
         let mut leash = Leash::new_alloc();
         leash.set_name("Tether");
-        let (rope, offset) =
-            (leash.bind().rope(), if self.rules.group.is_empty() { offset } else { Vec3::ZERO });
+        let (rope, offset) = (leash.bind().rope(), self.hooked_offset(offset));
         ropes::set_style(rope, self.rules.style.clone());
         let length = runtime::edit(rope, |rope| {
             rope.tie(A, Some(node_id(&target)), offset);
-            rope.path.ends[A].response = response_of(&target);
+            rope.path.ends[A].response = response_of(&target, self.rules.response);
             self.configure(rope);
             rope.state.settings = self.rules.mode.tether(rope.view().length());
             self.tool.grasp(rope);
@@ -141,6 +142,7 @@ impl Hook {
     }
 
     pub fn release(&self, release: Release) {
+        self.tool.node.id().into_iter().for_each(shots::miss);
         let reason = if release == Release::LineOfSight { Reason::Obstructed } else { Reason::Dropped };
         for held in self.tool.held().into_iter().filter(|&held| !ropes::is_only_watched(held)) {
             runtime::edit(held, |rope| rope.release(reason, Some(release)));
@@ -154,7 +156,10 @@ impl Hook {
             let &[hook, .., origin] = points.as_slice() else { return None };
             // A follower's copy of the target may be frozen, so the authority says how it answers.
             if !rope.is_replica() {
-                rope.path.ends[A].response = response_of(&target);
+                let response = response_of(&target, self.rules.response);
+                if std::mem::replace(&mut rope.path.ends[A].response, response) != response {
+                    rope.rebind();
+                }
             }
             Some((target, hook, origin))
         });
@@ -189,10 +194,10 @@ impl LeashGrapple {
     }
 }
 
-/// A hooked dynamic body is pulled back. Anything else is an anchor whose motion carries the player.
-fn response_of(target: &Gd<Node3D>) -> Response {
-    let dynamic = Movable::of(&object_of(target)).is_some_and(|body| body.snapshot().kind == Kind::Dynamic);
-    if dynamic { Response::Auto } else { Response::Anchor }
+fn response_of(target: &Gd<Node3D>, rule: TargetResponse) -> Response {
+    rule.response(|| {
+        Movable::of(&object_of(target)).is_some_and(|body| body.snapshot().kind == Kind::Dynamic)
+    })
 }
 
 fn velocity_of(player: &Gd<Node3D>) -> Vector3 {

@@ -1,6 +1,7 @@
 //! The LeashGrapple node: its properties, methods and signals.
 
 mod hook;
+mod shot;
 
 use godot::classes::MeshInstance3D;
 use godot::classes::notify::Node3DNotification;
@@ -8,8 +9,9 @@ use godot::global::MouseButton;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use leash_core::limits::{Numbered, Range};
-use leash_world::grapple::{GrappleMode, Release};
+use leash_world::grapple::{GrappleMode, Release, TargetResponse};
 use leash_world::path::A;
+use leash_world::zip::{Zip, ZipOrder};
 
 use super::aim::AimMode;
 use super::buttons::Buttons;
@@ -17,11 +19,11 @@ use super::{Tool, dev_line, tool_accessors};
 use crate::draw::style::LeashStyle;
 use crate::editor::Inspected;
 use crate::engine::convert::to_godot;
-use crate::engine::node_ref::{NodeRef, alive};
+use crate::engine::node_ref::{NodeRef, alive, node_id};
 use crate::engine::threads::{may_act, may_look};
 use crate::engine::validate::{Anything, Layers, accessors, constant};
 use crate::nodes::leash::{Leash, tie_point};
-use crate::runtime::{self, ropes, signals};
+use crate::runtime::{self, ropes, sessions, shots, signals};
 use hook::Hook;
 
 const FIRE: usize = 0;
@@ -73,12 +75,31 @@ pub struct LeashGrapple {
     #[export(range = (0.0, 90.0, 0.1, degrees))]
     #[var(get, set)]
     aim_assist_angle: PhantomVar<f64>,
+    /// How fast the hook flies. It follows its target, and the tether takes its length on arrival.
+    /// INF hooks at once.
+    #[export(range = (0.1, 200.0, 0.1, or_greater, suffix = "m/s"))]
+    #[var(get, set)]
+    hook_speed: PhantomVar<f64>,
 
     /// Whether the tether shortens as the player approaches, keeps its length, or is rigid.
     #[export_group(name = "Tether")]
     #[export(enum = (Ratcheting, Loose, Rigid))]
     #[var(get, set)]
     mode: PhantomVar<i64>,
+    /// Which targets the tether pulls: only dynamic bodies, none, or any that a Leash would.
+    #[export(enum = (Auto, Anchor, Pull))]
+    #[var(get, set)]
+    target_response: PhantomVar<i64>,
+    /// How fast the tether winches in to `arrive_distance` while hooked. A negative speed pays out,
+    /// up to `max_range`, and 0 holds.
+    #[export(range = (-20.0, 20.0, 0.1, or_greater, or_less, suffix = "m/s"))]
+    #[var(get, set)]
+    reel_speed: PhantomVar<f64>,
+    /// The length at which winching in stops, with `arrived`. It is the tether's `min_length` while
+    /// `reel_speed` is above 0.
+    #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
+    #[var(get, set)]
+    arrive_distance: PhantomVar<f64>,
     /// The hook lets go when the player is faster than this.
     #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m/s"))]
     #[var(get, set)]
@@ -113,6 +134,7 @@ pub struct LeashGrapple {
     #[init(val = Tool::new(base.to_init_gd(), Buttons::new(&[("leash_grapple", MouseButton::LEFT)])))]
     tool: Tool,
     rules: HookRules,
+    zip: Zip,
     line: NodeRef<MeshInstance3D>,
     base: Base<Node3D>,
 }
@@ -125,6 +147,10 @@ struct HookRules {
     /// Degrees.
     assist_angle: f64,
     mode: GrappleMode,
+    response: TargetResponse,
+    hook_speed: f64,
+    reel_speed: f64,
+    arrive_distance: f64,
     top_speed: f64,
     needs_sight: bool,
     wraps: bool,
@@ -138,6 +164,10 @@ impl Default for HookRules {
             style: None,
             assist_angle: 0.0,
             mode,
+            response: TargetResponse::default(),
+            hook_speed: f64::INFINITY,
+            reel_speed: 0.0,
+            arrive_distance: 1.0,
             top_speed: f64::INFINITY,
             needs_sight: false,
             wraps: false,
@@ -179,6 +209,16 @@ impl LeashGrapple {
     #[constant]
     const MODE_RIGID: i64 = GrappleMode::Rigid as i64;
 
+    /// Only a dynamic body is pulled. Any other target is an anchor.
+    #[constant]
+    const TARGET_AUTO: i64 = TargetResponse::Auto as i64;
+    /// No target is pulled.
+    #[constant]
+    const TARGET_ANCHOR: i64 = TargetResponse::Anchor as i64;
+    /// Any target is pulled as a Leash's end would be, characters included.
+    #[constant]
+    const TARGET_PULL: i64 = TargetResponse::Pull as i64;
+
     /// The button, or `release()`.
     #[constant]
     const RELEASE_INPUT: i64 = Release::Input as i64;
@@ -194,19 +234,24 @@ impl LeashGrapple {
     /// The grapple was put away, or lost its player.
     #[constant]
     const RELEASE_UNEQUIPPED: i64 = Release::Unequipped as i64;
+    /// The tether was cut.
+    #[constant]
+    const RELEASE_CUT: i64 = Release::Cut as i64;
 
-    /// Hooks whatever the grapple aims at, in place of any present hook. Returns whether it caught.
+    /// Shoots at whatever the grapple aims at, and returns whether it has a target. A hook that flies
+    /// lets go of the present one as it leaves; an instant one only if it catches.
     #[func(gd_self)]
     fn fire(this: Gd<Self>) -> bool {
         if !may_act(&this, "fire") {
             return false;
         }
-        let aimed = Hook::of(&this).aimed();
-        aimed.is_some_and(|hit| Self::attach_to(this, hit.target.cloned(), hit.position))
+        let has_target = Hook::of(&this).fire();
+        signals::flush();
+        has_target
     }
 
-    /// Hooks `target`, and returns whether it could. The point, in world space, counts only when
-    /// `target_group` is empty.
+    /// Hooks `target` at once, and returns whether it could. The point, in world space, counts only
+    /// when `target_group` is empty.
     #[func(gd_self)]
     fn attach_to(this: Gd<Self>, target: Option<Gd<Node3D>>, world_point: Vector3) -> bool {
         if !may_act(&this, "attach_to") {
@@ -218,7 +263,7 @@ impl LeashGrapple {
         caught
     }
 
-    /// Lets go. The player keeps its momentum.
+    /// Lets go. The player keeps its momentum. A hook in flight misses.
     #[func(gd_self)]
     fn release(this: Gd<Self>) {
         if !may_act(&this, "release") {
@@ -232,6 +277,12 @@ impl LeashGrapple {
     #[func]
     fn is_attached(&self) -> bool {
         !self.tool.held().is_empty()
+    }
+
+    /// Whether the hook has been fired, and has yet to catch or miss.
+    #[func]
+    fn is_flying(&self) -> bool {
+        self.tool.is_flying()
     }
 
     /// Whether the tether is taut and the player is off the floor.
@@ -273,6 +324,14 @@ tool_accessors!(LeashGrapple {
         |this| this.rules.assist_angle, |this, value| this.rules.assist_angle = value;
     get_mode, set_mode: i64 = constant::<GrappleMode>(),
         |this| this.rules.mode.number(), |this, value| { this.rules.mode = value; this.rehand() };
+    get_target_response, set_target_response: i64 = constant::<TargetResponse>(),
+        |this| this.rules.response.number(), |this, value| this.rules.response = value;
+    get_hook_speed, set_hook_speed: f64 = Range::Speed,
+        |this| this.rules.hook_speed, |this, value| this.rules.hook_speed = value;
+    get_reel_speed, set_reel_speed: f64 = Range::Signed,
+        |this| this.rules.reel_speed, |this, value| this.rules.reel_speed = value;
+    get_arrive_distance, set_arrive_distance: f64 = Range::NonNegative,
+        |this| this.rules.arrive_distance, |this, value| this.rules.arrive_distance = value;
     get_break_tether_velocity, set_break_tether_velocity: f64 = Range::Limit,
         |this| this.rules.top_speed, |this, value| this.rules.top_speed = value;
     get_disconnect_on_los_break, set_disconnect_on_los_break: bool = Anything,
@@ -282,6 +341,18 @@ tool_accessors!(LeashGrapple {
     get_fire_action, set_fire_action: StringName = Anything,
         |this| this.tool.buttons.action(FIRE), |this, value| this.tool.buttons.set_action(FIRE, value);
 } signals {
+    /// A shot was made. `attached` or `missed` follows.
+    #[signal]
+    fn fired();
+
+    /// A shot ended with nothing hooked: on what the aim hit, at `max_range`, or by letting go.
+    #[signal]
+    fn missed();
+
+    /// `reel_speed` has brought the tether in to `arrive_distance`.
+    #[signal]
+    fn arrived();
+
     /// The hook caught `target`.
     #[signal]
     fn attached(target: Gd<Node3D>);
@@ -311,19 +382,52 @@ impl LeashGrapple {
         let hook = Hook::of(this);
         this.clone().bind_mut().tool.aim_at(hook.aimed());
         while let Some((_, pressed)) = hook.tool.next_press().filter(|_| this.is_instance_valid()) {
-            let (holds, attached) = (this.bind().hold_to_swing, this.bind().is_attached());
-            match (holds, pressed, attached) {
+            let (holds, is_out) = (this.bind().hold_to_swing, hook.tool.is_in_use());
+            match (holds, pressed, is_out) {
                 (true, true, _) | (false, true, false) => drop(Self::fire(this.clone())),
                 (true, false, _) | (false, true, true) => Self::release(this.clone()),
                 (false, false, _) => {}
             }
         }
+        if this.is_instance_valid() && hook.tool.is_flying() {
+            Hook::of(this).fly();
+        }
         if this.is_instance_valid() {
             Hook::of(this).keep_or_release();
+            Self::run_zip(this);
         }
     }
 
+    fn run_zip(this: &Gd<Self>) {
+        let (mut zip, order) = {
+            let Self { zip, rules, tool, .. } = &*this.bind();
+            (
+                *zip,
+                ZipOrder {
+                    speed: rules.reel_speed,
+                    shortest: rules.arrive_distance,
+                    longest: tool.max_range,
+                },
+            )
+        };
+        let Some(held) = (!zip.is_idle(order)).then(|| this.bind().tool.held().pop()).flatten() else {
+            return;
+        };
+        let commands = sessions::takes_input(&this.clone().upcast());
+        if runtime::edit(held, |rope| zip.tick(rope, order, commands)) == Some(true) {
+            signals::queue(node_id(this), "arrived", &[]);
+        }
+        this.clone().bind_mut().zip = zip;
+    }
+
     pub(super) fn draw(this: &Gd<Self>) {
+        let tip = shots::tip(node_id(this));
+        if tip.is_some() {
+            Hook::of(this).dress_shot();
+            if !this.is_instance_valid() {
+                return;
+            }
+        }
         let (wanted, line, held) = {
             let grapple = this.bind();
             (grapple.draw_dev_line, grapple.line.cloned(), grapple.tool.held().pop())
@@ -333,6 +437,11 @@ impl LeashGrapple {
             .and_then(|held| runtime::view(held, |rope| rope.points()))
             .unwrap_or_default();
         let ends = path.first().zip(path.last()).map(|(hook, player)| (to_godot(*player), to_godot(*hook)));
+        let flying = || {
+            Some((this.bind().tool.player()?, to_godot(tip?))).filter(|(player, _)| player.is_inside_tree())
+        };
+        let flying = (wanted && tip.is_some()).then(flying).flatten();
+        let ends = ends.or(flying.map(|(player, tip)| (player.get_global_position(), tip)));
         let line = line.or_else(|| ends.map(|_| dev_line::add_to(&mut this.clone().upcast())));
         if let Some(mut line) = line {
             this.clone().bind_mut().line = NodeRef::to(&line);
