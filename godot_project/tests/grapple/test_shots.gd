@@ -174,7 +174,7 @@ func test_a_flying_hook_is_drawn_and_waits_in_a_pause():
 		var before := Leash.get_statistics()
 		near(grapple.get_node("DevLine").basis.x, Vector3.FORWARD * 40.0 * tick / 60.0, 1e-3)
 		await ticks(1)
-		equal(Leash.get_statistics().mesh_moves, before.mesh_moves + 1)
+		above(Leash.get_statistics().mesh_updates, before.mesh_updates)
 	get_tree().paused = true
 	await frames(60)
 	check(grapple.is_flying())

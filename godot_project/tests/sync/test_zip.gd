@@ -12,6 +12,7 @@ func test_a_clients_hook_flies_and_its_zip_keeps_to_the_limit():
 	for arena in [server, client, watcher]:
 		arena.sync.max_reel_speed = 3.0
 		arena.grapple(client.id).reel_speed = 6.0
+		arena.grapple(client.id).arrive_distance = 2.0
 		arrivals.append(record(arena.grapple(client.id).arrived))
 	var grapple := client.grapple()
 	grapple.aim = grapple
@@ -28,8 +29,8 @@ func test_a_clients_hook_flies_and_its_zip_keeps_to_the_limit():
 		within((before - tether.max_length) * 60.0, 3.0, 0.02)
 	await seconds(3.0)
 	await agree([client, watcher])
-	near(server.ropes()[0].max_length, 1.0, 1e-5)
-	near(client.player().position.y, 11.0, 0.02)
+	near(server.ropes()[0].max_length, 2.0, 1e-5)
+	near(client.player().position.y, 10.0, 0.02)
 	equal([arrivals, refusals], [[[true], [true], [true]], []])
 
 
@@ -40,12 +41,13 @@ func test_a_client_zips_a_body_of_the_servers_to_itself():
 	await settle()
 	for arena in [server, client]:
 		arena.grapple(client.id).target_group = &""
+		arena.grapple(client.id).mode = LeashGrapple.MODE_LOOSE
 	client.grapple().reel_speed = 2.0
 	client.grapple().arrive_distance = 3.0
 	var arrivals := record(client.grapple().arrived)
 	check(client.grapple().attach_to(client.get_node("Box"), box.position))
 	await seconds(4.0)
-	near(server.ropes()[0].max_length, 3.0, 0.1)
+	near(server.ropes()[0].max_length, 3.0, 1e-5)
 	below(box.position.x, 5.0)
 	equal([arrivals, refusals], [[true], []])
 
