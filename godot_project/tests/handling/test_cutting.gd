@@ -76,7 +76,18 @@ func test_a_hand_keeps_its_piece_and_a_grapple_lets_go():
 	var tether := grapple.get_leash()
 	tether.cut(2.0)
 	await seconds(0.2)
-	equal([reasons, grapple.is_attached(), tether.max_length], [[5], false, 2.0])
+	equal([reasons, grapple.is_attached(), tether.max_length], [[LeashGrapple.RELEASE_CUT], false, 2.0])
+
+
+func test_a_ray_finds_the_distance_on_a_gripped_rope_and_on_its_tail():
+	var leash := hanging(anchor(), 8.0, {inextensible = false})
+	var body := ball(Vector3.DOWN * 4.0, 80.0)
+	body.linear_damp = 5.0
+	grip_on(body, leash, 4.0)
+	await seconds(4.0)
+	for pair in [[0.5 * body.position.y, 2.0], [body.position.y - 3.0, 7.0]]:
+		var hit := Leash.intersect_ray(get_world_3d(), Vector3(-2, pair[0], 0), Vector3(2, pair[0], 0))
+		near(hit.get("distance", -1.0), pair[1], 0.1)
 
 
 func test_grips_and_distances_are_saved_in_version_2():

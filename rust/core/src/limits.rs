@@ -15,6 +15,8 @@ pub enum Range {
     Finite,
     /// Degrees from a cone's axis to its side.
     ConeAngle,
+    /// Finite, of either sign.
+    Signed,
 }
 
 /// Above this, squares and products would leave the range of the engine's 32-bit floats.
@@ -29,6 +31,7 @@ impl Range {
             Self::Speed => value > 0.0,
             Self::Finite => value.abs() <= LARGEST,
             Self::ConeAngle => (0.0..=90.0).contains(&value),
+            Self::Signed => value.abs() <= LARGEST,
         }
     }
 
@@ -41,6 +44,7 @@ impl Range {
             Self::Speed => "above 0",
             Self::Finite => "a finite number",
             Self::ConeAngle => "from 0 to 90 degrees",
+            Self::Signed => "a finite number",
         }
     }
 }

@@ -9,10 +9,12 @@ pub mod caches;
 pub mod clock;
 mod events;
 mod host;
+pub mod rays;
 pub mod renderer;
 pub mod ropes;
 pub mod rulers;
 pub mod sessions;
+pub mod shots;
 pub mod signals;
 pub mod statistics;
 
@@ -63,6 +65,9 @@ pub struct Runtime {
     signals: signals::Queue,
     clock: clock::Clock,
     is_sweep_due: bool,
+    rays: rays::Rays,
+    /// By grapple.
+    shots: BTreeMap<NodeId, shots::Shot>,
     renderer: Option<renderer::Renderer>,
 }
 
@@ -110,6 +115,7 @@ pub fn with<R>(action: impl FnOnce(&mut Runtime) -> R) -> R {
     let _hold = is_main_thread().then(claims::hold);
     let shared = SHARED.lock();
     let result = action(&mut shared.runtime.borrow_mut());
+    shared.runtime.borrow_mut().rays.is_current = false;
     let has_events = shared.runtime.borrow().world.has_events();
     if has_events && !is_main_thread() {
         // Events lead to nodes in the tree.

@@ -97,7 +97,7 @@ pub fn draw() {
     });
 }
 
-fn paint(Runtime { world, host, drawings, renderer, .. }: &mut Runtime) {
+fn paint(Runtime { world, host, drawings, shots, renderer, .. }: &mut Runtime) {
     let Renderer { context, route, .. } = renderer.get_or_insert_default();
     let Some(tree) = tree::scene_tree().filter(|_| context.is_wanted()) else { return };
     let moment = Moment::now();
@@ -108,6 +108,11 @@ fn paint(Runtime { world, host, drawings, renderer, .. }: &mut Runtime) {
         if drawing.needs_frames(context) {
             drawing.read_route(rope, &locate, route);
             drawing.draw(context, &Frame { route, blend: moment.blend(rope), owner: rope.node });
+        }
+    }
+    for (&grapple, shot) in shots {
+        if shot.drawing.needs_frames(context) {
+            shot.draw(grapple, host, moment, context);
         }
     }
     context.end_frame();

@@ -1,8 +1,8 @@
 //! Finds places on a drawn rope by their distance, and keeps its shape through a grab or a cut.
 
 use glam::DVec3;
-use leash_core::drawn::{Route, Ruler, SavedStrand};
-use leash_world::{Rope, RopeId};
+use leash_core::drawn::{Line, Route, Ruler, SavedStrand};
+use leash_world::{Host, Place, Rope, RopeId};
 
 use super::{Runtime, edit, with};
 use crate::draw::Moment;
@@ -17,14 +17,21 @@ pub fn of(id: RopeId) -> Ruler {
         let (moment, mut route) = (Moment::now(), Route::default());
         drawing.read_route(rope, &|node, record| host.pose_at(moment, node, record), &mut route);
         route.hangs |= route.dangles();
-        let places = rope
-            .places(host)
-            .into_iter()
-            .filter(|place| !place.corner.kind.is_bend() && !place.corner.kind.is_end());
-        let ties = places.map(|place| (place.corner.position, place.distance));
-        Some(Ruler::new(drawing.line(&route, moment.blend(rope)), rope.state.settings.max_length, ties))
+        Some(along(drawing.line(&route, moment.blend(rope)), rope, host))
     };
     with(measure).unwrap_or_default()
+}
+
+/// For a line of the rope's that is at hand.
+pub(super) fn along(line: Line, rope: &Rope, host: &dyn Host) -> Ruler {
+    let ties = inner_ties(rope, host).map(|place| (place.corner.position, place.distance));
+    Ruler::new(line, rope.state.settings.max_length, ties)
+}
+
+/// Its guides and grips.
+fn inner_ties(rope: &Rope, host: &dyn Host) -> impl Iterator<Item = Place> {
+    let places = if rope.path.guides().is_empty() { Vec::new() } else { rope.places(host) };
+    places.into_iter().filter(|place| !place.corner.kind.is_bend() && !place.corner.kind.is_end())
 }
 
 /// Where a rope was and how it moved, before its ties changed.
@@ -49,10 +56,7 @@ impl Shape {
     pub fn give_to(&self, id: RopeId, offset: f64) {
         with(|Runtime { world, host, drawings, .. }| {
             let Some((rope, drawing)) = world.rope(id).zip(drawings.get_mut(id)) else { return };
-            let inner = rope
-                .places(host)
-                .into_iter()
-                .filter(|place| !place.corner.kind.is_bend() && !place.corner.kind.is_end());
+            let inner = inner_ties(rope, host);
             let strands = self.strands(rope, inner.map(|place| place.distance), offset, drawing.segments());
             if strands.is_none_or(|strands| drawing.restore_shape(&strands).is_err()) {
                 drawing.reset();
