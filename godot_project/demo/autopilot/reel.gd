@@ -4,6 +4,7 @@ extends DemoPilot
 ## It prints "shot FIRST LAST" for each run of frames to keep, and saves a picture of the yard to
 ## the path that follows `--`.
 
+const ClimbRun := preload("climb_run.gd")
 const SwingRun := preload("swing_run.gd")
 
 var _scene: Node
@@ -14,6 +15,7 @@ func _ready() -> void:
 	# It must outlive the scenes that it opens.
 	get_tree().current_scene = null
 	await _yard()
+	await _climb()
 	await _crane()
 	await _dog_and_tree()
 	await _block_and_tackle()
@@ -35,6 +37,20 @@ func _yard() -> void:
 	await hold(KEY_S, 0.9)
 	await wait(0.4)
 	_cut()
+
+
+func _climb() -> void:
+	await _open("The climb")
+	var run := ClimbRun.new(self, _scene)
+	_film_after(0.8, 1.6)
+	await run.swing()
+	_film_after(2.2, 1.0)
+	await run.wall()
+	await run.bridge()
+	await run.lift()
+	await run.belay()
+	_film_after(2.6, 1.2)
+	await run.zip()
 
 
 func _crane() -> void:

@@ -11,6 +11,7 @@ func _enter_tree() -> void:
 func _ready() -> void:
 	var is_own := is_multiplayer_authority()
 	set_physics_process(is_own)
+	$Hands.set_physics_process(is_own)
 	$Overlay.visible = is_own
 	$Figure.visible = not is_own
 	$Head/Visor.visible = not is_own

@@ -37,6 +37,11 @@ func _ready() -> void:
 	add_control("Esc", "More scenes")
 
 
+func set_summary(text: String) -> void:
+	summary = text
+	%Summary.text = text
+
+
 func add_control(keys: String, effect: String) -> void:
 	var cap := Label.new()
 	cap.text = keys

@@ -4,6 +4,7 @@ extends Control
 
 const SCENES: Dictionary[String, String] = {
 	"The yard": "res://demo/yard/yard.tscn",
+	"The climb": "res://demo/climb/climb.tscn",
 	"Swing course": "res://demo/swing_course/swing_course.tscn",
 	"Crane": "res://demo/crane/crane.tscn",
 	"Tow truck": "res://demo/tow_truck/tow_truck.tscn",

@@ -42,6 +42,47 @@ func test_the_grapple_rig_swings_and_keeps_its_momentum():
 	near(-player.velocity.z, speed, 1e-3)
 
 
+func test_every_rig_grabs_climbs_and_cuts():
+	for example in ["leash_tool", "third_person", "grapple"]:
+		await open(EXAMPLES % example)
+		await seconds(0.5)
+		var player: CharacterBody3D = scene.get_node("Player")
+		var hands: LeashGrip = player.get_node("Hands")
+		var start := player.position
+		var rope := _hang_a_rope(hands.global_position + Vector3(1.2, 6, 0))
+		await pilot.hold(KEY_R)
+		check(not hands.is_holding(), "out of reach, " + example)
+		rope.dispose()
+		rope = _hang_a_rope(hands.global_position + Vector3(0, 6, 0))
+		await pilot.hold(KEY_R)
+		await pilot.hold(KEY_E, 2.0)
+		await pilot.hold(KEY_Q, 0.5)
+		await pilot.hold(KEY_X, 0.5)
+		near(player.position.y - start.y, 1.5 * 2.0, 0.3, example)
+		equal([hands.leash, rope.max_length], [rope, 6.5], "not the rope in hand, " + example)
+		await pilot.hold(KEY_R, 1.5)
+		check(player.is_on_floor() and not hands.is_holding(), example)
+		await pilot.hold(KEY_X)
+		near(rope.max_length, 6.0, 0.1, example)
+
+
+func test_the_hands_leave_the_players_own_tether_alone():
+	for example in ["leash_tool", "grapple"]:
+		await open(EXAMPLES % example)
+		await pilot.aim_at(scene.get_node("Hook" if example == "grapple" else "Crate2"))
+		var before := Leash.get_all(scene.get_world_3d()).size()
+		pilot.button(MOUSE_BUTTON_LEFT, true)
+		await seconds(0.2)
+		var hands = scene.get_node("Player/Hands")
+		hands.reach = 1.5
+		await pilot.hold(KEY_X)
+		await pilot.hold(KEY_R)
+		var ropes := Leash.get_all(scene.get_world_3d())
+		equal([ropes.size(), hands.is_holding()], [before + 1, false], example)
+		check(not ropes.any(func(rope): return rope.dangles), example)
+		pilot.button(MOUSE_BUTTON_LEFT, false)
+
+
 func test_only_the_weak_rope_snaps():
 	await open(EXAMPLES % "rope_kinds")
 	await seconds(3.0)
@@ -72,3 +113,13 @@ func test_the_winch_lifts_and_lowers():
 	var crate: Node3D = scene.get_node("Crate")
 	check(await pilot.until(func(): return crate.position.y > 3.1, 4.0))
 	check(await pilot.until(func(): return crate.position.y < 0.8, 4.0))
+
+
+func _hang_a_rope(from: Vector3) -> Leash:
+	var rope := Leash.new()
+	rope.node_a = scene
+	rope.offset_a = from
+	rope.max_length = 6.5
+	rope.dangles = true
+	scene.add_child(rope)
+	return rope

@@ -112,25 +112,106 @@ func test_the_pulley_balances_twice_the_weight():
 func test_the_zip_line_carries_its_rider_to_the_end():
 	var level = _recipe("recipes.md: Zip line", {Player = compile(source_of(SWING))})
 	var player = level.get_node("Player")
-	var line = level.get_node("Line")
-	line.ride(player.get_node("Grip"))
+	var grip = player.get_node("LeashGrip")
+	check(grip.grab(level.get_node("Line")))
 	for _tick in 600:
 		await ticks(1)
-		if line.guides.is_empty():
+		if not grip.is_holding():
 			break
-	near(player.get_node("Grip").global_position.distance_to(Vector3(30, 6, 0)), 2.8, 0.25)
-	within(player.velocity.length(), sqrt(2.0 * G * (10.8 - player.position.y)), 0.05)
+	near(grip.global_position.distance_to(Vector3(30, 6, 0)), 2.8, 0.25)
+	within(player.velocity.length(), sqrt(2.0 * G * (10.4 - player.position.y)), 0.05)
 	await seconds(2.0)
 	check(player.is_on_floor())
 
 
 func test_the_zip_line_outlives_its_rider():
 	var level = _recipe("recipes.md: Zip line", {Player = compile(source_of(SWING))})
-	level.get_node("Line").ride(level.get_node("Player/Grip"))
+	check(level.get_node("Player/LeashGrip").grab(level.get_node("Line")))
 	await seconds(0.5)
 	level.get_node("Player").queue_free()
 	await ticks(3)
-	check(level.get_node("Line").guides.is_empty())
+	check(level.get_node("Line").get_grips().is_empty())
+
+
+func test_the_template_climbs_the_rope_rappels_and_lets_go():
+	var level = _recipe("recipes.md: Climbing rope", {Player = compile(source_of(SWING))})
+	var player = level.get_node("Player")
+	await seconds(0.2)
+	await _hold("ui_page_up", 5.0)
+	await seconds(0.5)
+	near(player.position.y, 0.5 + 5.0 * 1.5, 0.3)
+	var top = player.position.y
+	await _hold("ui_page_down", 2.0)
+	await seconds(1.0)
+	var speed = 2.0 * (G - 700.0 / 80.0)
+	within(top - player.position.y, speed + 0.5 * speed ** 2 / (1200.0 / 80.0 - G), 0.05)
+	near(player.velocity.y, 0.0, 0.01)
+	await _hold("ui_accept", 1.5)
+	check(player.is_on_floor())
+
+
+func test_a_turn_round_the_bollard_lowers_the_crate():
+	var level = await _belay([Vector2(3, 1.5), Vector2(4.5, 0), Vector2(3, -1.5), Vector2(1.5, 0)])
+	var player = level.get_node("Player")
+	var start = player.position
+	await seconds(2.0)
+	within(level.get_node("Crate").linear_velocity.y, -1.0, 0.02)
+	var line = level.get_node("Rope")
+	below(line.get_tension_at(line.max_length - 0.5), 400.0)
+	await seconds(3.0)
+	near(level.get_node("Crate").position.y, 2.0, 0.05)
+	near(player.position, start, 0.05)
+
+
+func test_with_no_turn_the_crate_drags_the_player():
+	var level = await _belay([])
+	var start = level.get_node("Player").position
+	await seconds(1.5)
+	above(level.get_node("Player").position.distance_to(start), 1.0)
+
+
+func test_the_knife_cuts_only_the_rope_that_it_aims_at():
+	var level = _recipe("recipes.md: Knife")
+	var pieces = record(level.get_node("Leash").split)
+	await seconds(0.2)
+	for miss in [0.2, 0.05]:
+		equal(pieces, [])
+		level.get_node("Camera3D").position.x = miss
+		await mouse(MOUSE_BUTTON_LEFT, true)
+		await mouse(MOUSE_BUTTON_LEFT, false)
+	await seconds(1.5)
+	near(Vector2(level.get_node("Leash").max_length, pieces[0].max_length), Vector2(3, 1), 0.02)
+	near(level.get_node("Lamp").position.y, 0.5, 0.03)
+
+
+func test_the_heavy_chain_draws_its_block_in_while_it_is_slack():
+	var level = _recipe("recipes.md: Heavy chain")
+	var cargo = level.get_node("Block")
+	await seconds(6.0)
+	below(cargo.position.x, 9.8)
+	near(cargo.linear_velocity, Vector3.ZERO, 0.02)
+	var chain = level.get_node("Chain")
+	check(not chain.is_taut())
+	# A catenary's tension grows by the weight of as much chain as the end is higher.
+	within(chain.get_tension_at(0.0) - chain.get_tension_at(12.6), 8.0 * G * 7.5, 0.02)
+
+
+func test_the_reel_lands_a_weak_fish_and_gives_line_to_a_strong_one():
+	var level = _recipe("recipes.md: Fishing reel")
+	var fish = level.get_node("Fish")
+	var line = level.get_node("Line")
+	var reasons = record(line.disposed)
+	fish.constant_force = Vector3.RIGHT * 20.0
+	await seconds(2.0)
+	within(fish.linear_velocity.x, -1.0, 0.02)
+	fish.constant_force = Vector3.RIGHT * 150.0
+	await seconds(2.5)
+	within(line.get_tension(), 60.0, 0.02)
+	# Its own damping adds to the project's 0.1.
+	within(fish.linear_velocity.x, (150.0 - 60.0) / (5.0 * 2.1), 0.03)
+	equal(reasons, [])
+	await seconds(3.0)
+	equal(reasons, [Leash.REASON_SNAPPED], "the spool is empty")
 
 
 func test_the_rope_bridge_bears_a_crate():
@@ -192,6 +273,19 @@ func test_the_hotbar_switches_tools():
 	equal(LeashAttachable.find_on(box).get_leashes(), [tied])
 	await mouse(MOUSE_BUTTON_LEFT, true)
 	equal([items[0].get_held_leashes().size(), items[1].is_attached()], [0, true])
+
+
+## Walks the belayer through some places on the floor, and starts to lower.
+func _belay(places) -> Node3D:
+	var level = _recipe("recipes.md: Belay", {Player = Walker})
+	var player = level.get_node("Player")
+	for place in places + [Vector2(3, 2)]:
+		player.wish = (Vector3(place.x, 0, place.y) - player.position).slide(Vector3.UP) * 2.0
+		await seconds(0.5)
+	player.wish = Vector3.ZERO
+	await seconds(0.2)
+	level.get_node("Rope").lower()
+	return level
 
 
 ## `scripts` are those that the recipe leaves to the reader, by node.

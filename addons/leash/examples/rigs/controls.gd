@@ -9,6 +9,8 @@ const KEYS: Dictionary[StringName, Key] = {
 	&"jump": KEY_SPACE,
 	&"reel_in": KEY_E,
 	&"reel_out": KEY_Q,
+	&"rope_grab": KEY_R,
+	&"rope_cut": KEY_X,
 }
 
 
