@@ -54,6 +54,10 @@ func inspect(elapsed: float) -> void:
 	for artifact: LeashArtifact in _stage.all("LeashArtifact"):
 		require(artifact.preview().position.is_finite(), "a preview is not finite")
 		require(not artifact.get_held_leashes().any(_is_disposed), "a tool holds a disposed leash")
+	for grip: LeashGrip in _stage.all("LeashGrip"):
+		require(is_finite(grip.distance), "a grip's distance is not finite")
+		if grip.is_holding() and grip.leash != null and not _stage.workers.is_busy():
+			require(grip in grip.leash.get_grips(), "a leash does not list its grip")
 	for grapple: LeashGrapple in _stage.all("LeashGrapple"):
 		require(grapple.is_attached() == (grapple.get_leash() != null), "is_attached() is wrong")
 		var may_fly := grapple.equipped and grapple.is_inside_tree()
@@ -81,6 +85,8 @@ func _inspect_leash(leash: Leash, elapsed: float) -> void:
 	var reports := {
 		figures = [Vector3(leash.get_tension(), leash.get_span(), leash.max_length)],
 		ends = [leash.get_end_a_position(), leash.get_end_b_position()],
+		middle =
+		[leash.get_position_at(1.0), leash.get_velocity_at(1.0) * leash.get_tension_at(1.0)],
 		path = Array(leash.get_path_points()),
 		drawn = Array(leash.get_rope_points()),
 	}

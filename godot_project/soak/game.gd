@@ -18,7 +18,9 @@ const FRAMES_BETWEEN_AUDITS := 20
 ## Real seconds. Moves keep their pace whatever the time scale.
 const FRAME := 1.0 / 60.0
 const LONGEST_CATCH_UP := 30.0
-const CLASSES: Array[String] = ["Leash", "LeashAttachable", "LeashArtifact", "LeashGrapple"]
+const CLASSES: Array[String] = [
+	"Leash", "LeashAttachable", "LeashArtifact", "LeashGrapple", "LeashGrip"
+]
 
 var stage: Stage
 var audit: Audit

@@ -28,11 +28,14 @@ const ANYWHERE := {
 	press_button = 2,
 	use_artifact = 10,
 	use_grapple = 5,
+	use_grip = 8,
+	strike = 2,
 	scale_time = 1,
 }
 const OUTSIDE_TREE_SIGNALS := {
 	add_thing = 10,
 	add_leash = 10,
+	cut = 3,
 	free_now = 4,
 	reparent = 5,
 	shelve = 2,
@@ -56,7 +59,9 @@ const TIME_SCALES: Array[float] = [0.0, 0.02, 0.1, 0.5, 1.0, 1.0, 2.0, 4.0]
 ## The engine says this when a handler frees what its emitter is under. It is legal all the same.
 const FREED_EMITTER := "while a signal is being emitted"
 ## These can ask for a new leash or attachable, which the engine refuses as it would any node.
-const MAKE_NODES: Array[String] = ["change_property", "tie", "use_artifact", "use_grapple"]
+const MAKE_NODES: Array[String] = [
+	"change_property", "tie", "use_artifact", "use_grapple", "use_grip"
+]
 const BUSY_PARENT := "Parent node is busy setting up children"
 
 var _stage: Stage
@@ -140,6 +145,8 @@ func _add_leash() -> void:
 	leash.obstruction = Leash.OBSTRUCTION_WRAP if _stage.chance(0.5) else Leash.OBSTRUCTION_IGNORE
 	leash.inextensible = _stage.chance(0.3)
 	leash.break_force = _stage.one_of([0.0, 1500.0])
+	leash.dangles = _stage.chance(0.25)
+	leash.friction = _stage.one_of([0.0, 0.0, 0.3])
 	for _change in _stage.dice.randi() % 4:
 		_values.change_one(leash)
 	# A pooled object is given its rope before it goes back into the tree.
@@ -148,7 +155,9 @@ func _add_leash() -> void:
 
 
 func _change_property() -> void:
-	var kinds := ["Leash", "Leash", "Leash", "LeashAttachable", "LeashArtifact", "LeashGrapple"]
+	var kinds := [
+		"Leash", "Leash", "Leash", "LeashAttachable", "LeashArtifact", "LeashGrapple", "LeashGrip"
+	]
 	var node := _stage.any(_stage.one_of(kinds))
 	if node != null:
 		_call(node, "set", _values.pick(node))
@@ -306,6 +315,27 @@ func _use_grapple() -> void:
 		var method:
 			_aim(grapple)
 			_call(grapple, method)
+
+
+func _use_grip() -> void:
+	var grip: LeashGrip = _stage.any("LeashGrip")
+	var leash: Leash = _stage.any("Leash")
+	if grip == null or leash == null or _stage.chance(0.2):
+		_call(grip, "release")
+		return
+	grip.reach = _stage.one_of([1.0, 5.0, INF])
+	grip.climb_speed = _stage.one_of([0.0, 0.0, 2.0, -2.0])
+	_call(grip, "grab", [leash, _stage.one_of([-1.0, _stage.dice.randf() * 8.0])])
+
+
+func _strike() -> void:
+	_call(_stage.any("Leash"), "apply_impulse", [_stage.vector(10.0), _stage.dice.randf() * 8.0])
+
+
+func _cut() -> void:
+	var leash: Leash = _stage.any("Leash")
+	if leash != null and _stage.all("Leash").size() <= MOST_LEASHES:
+		_call(leash, "cut", [_stage.dice.randf() * leash.max_length])
 
 
 func _queue_free() -> void:

@@ -19,6 +19,8 @@ const KINDS: Array[String] = [
 	"room",
 	"LeashArtifact",
 	"LeashGrapple",
+	"LeashGrip",
+	"LeashGrip",
 ]
 ## Half the width of the place where things appear, and the distance at which they are removed.
 const REACH := 4.0
@@ -126,7 +128,7 @@ func pack_room() -> PackedScene:
 ## Somewhere to put the node. Bodies stay out of one another, as the engine asks.
 func parent_for(node: Node) -> Node:
 	var carried := not (node is PhysicsBody3D or node is CSGShape3D or node.is_in_group("room"))
-	var tool := node is LeashArtifact or node is LeashGrapple
+	var tool := node is LeashArtifact or node is LeashGrapple or node is LeashGrip
 	var group := "body" if carried and chance(0.95 if tool else 0.4) else "room"
 	var parent: Node = one_of(all(group))
 	if parent == null or parent == node or node.is_ancestor_of(parent):

@@ -4,7 +4,14 @@ extends RefCounted
 const Stage := preload("res://soak/stage.gd")
 
 const MAY_BE_INFINITE: Array[String] = [
-	"break_force", "reel_max_force", "pull_strength", "break_tether_velocity", "hook_speed"
+	"break_force",
+	"reel_max_force",
+	"reel_slip_force",
+	"reel_slip_length",
+	"slip_force",
+	"pull_strength",
+	"break_tether_velocity",
+	"hook_speed"
 ]
 
 var _stage: Stage
@@ -71,6 +78,8 @@ func _number(property: Dictionary) -> float:
 
 func _object(property: Dictionary) -> Object:
 	match property.name:
+		"leash":
+			return _stage.any("Leash")
 		"style":
 			return _stage.one_of(_stage.styles)
 		"leash_scene":

@@ -50,6 +50,20 @@ func test_a_grapple_warns_of_a_zip_with_no_room():
 	await _says(grapple, "Arrive Distance less than Max Range")
 
 
+func test_a_rope_may_dangle_and_a_grip_needs_a_body_and_no_rod():
+	var leash = rope(anchor(Vector3.UP * 3), null, 2.0)
+	await _says(leash, "turn on Dangles")
+	leash.dangles = true
+	equal(await warning(leash), "")
+	near(leash.get_rope_points()[-1], Vector3.UP, 0.05, "it is drawn hanging")
+	await _says(add(LeashGrip.new()), "under no body")
+	var grip = add(LeashGrip.new(), crate(Vector3.UP))
+	grip.leash = leash
+	equal([await warning(grip), grip.leash], ["", leash])
+	leash.mode = Leash.MODE_ROD
+	await _says(grip, "A rod cannot be gripped")
+
+
 func test_a_crane_is_told_to_be_an_anchor():
 	var jib = animatable(Vector3.UP * 3)
 	var leash = rope(jib, crate(Vector3.ZERO), 3.0)

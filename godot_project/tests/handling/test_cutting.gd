@@ -10,7 +10,10 @@ func test_each_piece_keeps_its_guides_and_its_motion():
 	var line := leash.get_position_at(4.5)
 	var other := leash.cut(4.0)
 	equal([leash.guides, other.guides], [guides.slice(0, 1), guides.slice(1)])
-	equal([other.dangles, leash.dangles, other.style, other.node_b], [true, true, leash.style, bodies[1]])
+	equal(
+		[other.dangles, leash.dangles, other.style, other.node_b],
+		[true, true, leash.style, bodies[1]]
+	)
 	near(Vector2(leash.stiffness, other.damping), Vector2(800, 60), 1e-6)
 	near(other.get_position_at(0.5), line, 0.1, "it is drawn from where it was")
 	within(await acceleration(1.0, falling(bodies[1])), G, 0.02)
@@ -76,7 +79,10 @@ func test_a_hand_keeps_its_piece_and_a_grapple_lets_go():
 	var tether := grapple.get_leash()
 	tether.cut(2.0)
 	await seconds(0.2)
-	equal([reasons, grapple.is_attached(), tether.max_length], [[LeashGrapple.RELEASE_CUT], false, 2.0])
+	equal(
+		[reasons, grapple.is_attached(), tether.max_length],
+		[[LeashGrapple.RELEASE_CUT], false, 2.0]
+	)
 
 
 func test_a_ray_finds_the_distance_on_a_gripped_rope_and_on_its_tail():
@@ -86,7 +92,9 @@ func test_a_ray_finds_the_distance_on_a_gripped_rope_and_on_its_tail():
 	grip_on(body, leash, 4.0)
 	await seconds(4.0)
 	for pair in [[0.5 * body.position.y, 2.0], [body.position.y - 3.0, 7.0]]:
-		var hit := Leash.intersect_ray(get_world_3d(), Vector3(-2, pair[0], 0), Vector3(2, pair[0], 0))
+		var hit := Leash.intersect_ray(
+			get_world_3d(), Vector3(-2, pair[0], 0), Vector3(2, pair[0], 0)
+		)
 		near(hit.get("distance", -1.0), pair[1], 0.1)
 
 

@@ -5,7 +5,9 @@ extends HandlingTest
 ## Two weights that hang `drop` below the edges of a beam 1 m wide.
 func _over_a_beam(at, masses, friction) -> Dictionary:
 	var beam := block(at + Vector3.DOWN * 0.25, Vector3(1, 0.5, 4))
-	var bodies := [ball(at + Vector3(-3, 0.5, 0), masses[0]), ball(at + Vector3(3, 0.5, 0), masses[1])]
+	var bodies := [
+		ball(at + Vector3(-3, 0.5, 0), masses[0]), ball(at + Vector3(3, 0.5, 0), masses[1])
+	]
 	bodies.map(func(body): body.freeze = true)
 	var leash := cable(bodies[0], bodies[1], 30.0, WRAPS.merged({friction = friction}))
 	await ticks(3)
@@ -100,7 +102,9 @@ func test_a_winch_hauls_against_friction_and_pays_out_with_its_help():
 func _winch_over_a_ring(inextensible, at, label):
 	var box := ball(at + Vector3.DOWN * 6.0, 50.0)
 	var settings := {guides = [anchor(at)], friction = 0.3, inextensible = inextensible}
-	var leash := cable(anchor(at + Vector3.LEFT * 3.0), box, 9.0, settings.merged({stiffness = 1e5}))
+	var leash := cable(
+		anchor(at + Vector3.LEFT * 3.0), box, 9.0, settings.merged({stiffness = 1e5})
+	)
 	var finished := record(leash.reel_finished)
 	for target in [7.0, 9.0]:
 		leash.reel_to(target, 1.0)

@@ -153,7 +153,9 @@ func _climb_a_wall(style, at, label):
 	strip(at)
 	block(at + Vector3(-3, 2.5, 0), Vector3(6, 5, 6))
 	var player := mover(style, at + STANDING + Vector3.RIGHT * 0.35)
-	var leash := hanging(anchor(at + Vector3(-2, 5.3, 0)), 7.5, WRAPS.merged({break_force = 1500.0}))
+	var leash := hanging(
+		anchor(at + Vector3(-2, 5.3, 0)), 7.5, WRAPS.merged({break_force = 1500.0})
+	)
 	leash.node_b = anchor(at + Vector3(0.1, 6, 0))
 	await ticks(3)
 	await create_tween().tween_property(leash.node_b, "position:y", 0.1, 1.0).finished
@@ -203,4 +205,6 @@ func test_a_grip_is_told_when_its_rope_goes_and_the_rope_outlives_its_grip():
 	await ticks(2)
 	equal(it.leash.get_grips(), [it.grip])
 	it.leash.dispose()
-	equal([reasons, it.grip.is_holding(), it.grip.leash], [[LeashGrip.RELEASE_ROPE_LOST], false, null])
+	equal(
+		[reasons, it.grip.is_holding(), it.grip.leash], [[LeashGrip.RELEASE_ROPE_LOST], false, null]
+	)

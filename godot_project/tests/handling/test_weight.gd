@@ -70,7 +70,9 @@ func test_a_slipping_winch_pays_out_at_its_force_until_it_has_no_more():
 
 func _slip_a_winch(inextensible, at, label):
 	var body := ball(at + Vector3.DOWN * 3.0, 50.0)
-	var settings := {reel_slip_force = 300.0, reel_slip_length = 9.0, stiffness = 1e6, damping = 1e5}
+	var settings := {
+		reel_slip_force = 300.0, reel_slip_length = 9.0, stiffness = 1e6, damping = 1e5
+	}
 	var leash := cable(anchor(at), body, 3.0, settings.merged({inextensible = inextensible}))
 	await seconds(0.2)
 	within(await acceleration(0.5, falling(body)), G - 300.0 / 50.0, 0.02, label)

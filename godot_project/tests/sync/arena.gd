@@ -63,6 +63,10 @@ func grapple(peer := id) -> LeashGrapple:
 	return player(peer).get_node("Grapple")
 
 
+func grip(peer := id) -> LeashGrip:
+	return player(peer).get_node("Grip")
+
+
 ## The live leashes, by network id.
 func ropes() -> Array:
 	var found := []
@@ -81,6 +85,7 @@ func state() -> String:
 	var lines := []
 	for leash in ropes():
 		var line := {id = sync.get_network_id(leash), reeling = leash.is_reeling()}
+		line.grips = _plain(leash.get_grips())
 		line.corners = leash.get_path_points().size()
 		for property in ClassDB.class_get_property_list("Leash", true):
 			if property.usage & PROPERTY_USAGE_STORAGE:
@@ -137,7 +142,7 @@ func _make_player() -> Walker:
 	capsule.height = 1.8
 	var body: Walker = add_shape(Walker.new(), capsule)
 	body.collision_layer = 0
-	for tool in [LeashArtifact.new(), LeashGrapple.new()]:
+	for tool in [LeashArtifact.new(), LeashGrapple.new(), LeashGrip.new()]:
 		tool.name = tool.get_class().trim_prefix("Leash")
 		body.add_child(tool)
 	return body

@@ -29,6 +29,30 @@ func test_leash_properties():
 	check_refusals(leash, properties)
 
 
+func test_handling():
+	var leash := rope(anchor(), anchor(Vector3.RIGHT * 3.0), 3.0, {name = "Line"})
+	var properties := {friction = AMOUNTS, mass_per_length = AMOUNTS}
+	check_refusals(leash, properties.merged({reel_slip_force = LIMITS, reel_slip_length = LIMITS}))
+	check_refusals(LeashAttachable.get_or_add(anchor()), {friction = [NAN, INF]})
+	var grip := LeashGrip.new()
+	grip.name = "Hand"
+	ball(Vector3.RIGHT).add_child(grip)
+	check_refusals(
+		grip, {distance = AMOUNTS, climb_speed = [NAN, INF], slip_force = LIMITS, reach = LIMITS}
+	)
+	check(not grip.grab(null) and not grip.grab(leash, NAN))
+	expect_error("leash must be")
+	for method in ["get_tension_at", "get_position_at", "get_velocity_at", "cut"]:
+		leash.call(method, NAN)
+	leash.apply_impulse(Vector3.ONE, NAN)
+	expect_error("distance must be", 6)
+	leash.apply_impulse(Vector3.INF, 1.0)
+	expect_error("impulse must be")
+	leash.get_closest_distance(Vector3.INF)
+	expect_error("world_point must be")
+	equal([leash.max_length, leash.get_grips()], [3.0, []])
+
+
 func test_attachable_properties():
 	var properties := {response = RESPONSES, mass = AMOUNTS + [0.0], pull_strength = LIMITS}
 	properties.climb_height = AMOUNTS

@@ -72,7 +72,11 @@ impl fmt::Display for Advice {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::MissingEnd { property } => {
-                write!(f, "An end is missing, so nothing is pulled. Set {property} to a Node3D in the scene.")
+                write!(
+                    f,
+                    "An end is missing, so nothing is pulled. Set {property} to a Node3D in the scene. \
+                     For a rope that hangs from one end, turn on Dangles."
+                )
             }
             Self::OneBody { name } => write!(
                 f,
@@ -110,8 +114,9 @@ impl fmt::Display for Advice {
 impl Layout {
     pub fn advice(&self, supports: &impl Supports) -> Vec<Advice> {
         let missing = ["Node A", "Node B"].into_iter().zip(self.has_end);
+        let hangs = self.settings.dangles && self.has_end.contains(&true);
         let mut advice: Vec<_> = missing
-            .filter(|(_, present)| !present && !self.is_template)
+            .filter(|(_, present)| !present && !self.is_template && !hangs)
             .map(|(property, _)| Advice::MissingEnd { property })
             .collect();
         match &self.stations[..] {

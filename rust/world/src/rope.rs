@@ -199,7 +199,9 @@ impl Rope {
 
     /// N.
     pub fn tension_at(&self, distance: f64) -> f64 {
-        let spans = self.path.spans.as_ref().filter(|_| self.pulls());
+        // Only a rope's keeper measures it.
+        let is_measured = self.pulls() && self.net.as_ref().is_none_or(|net| net.solve.is_keeper());
+        let spans = self.path.spans.as_ref().filter(|_| is_measured);
         spans.map_or(self.state.tension, |spans| spans.tension_at(distance, self.layout()))
     }
 

@@ -97,7 +97,8 @@ impl Group<'_> {
             work += self.work.active_set.solve(&mut self.work.system);
             change = self.read_rows(fallback);
             let stiffened = !sensitive && change.forces && self.needs_stiffness_rows(fallback);
-            if change.curve < SETTLED_CURVE && !(change.forces && sensitive) && !stiffened && !change.rows {
+            let has_changed = change.forces && sensitive || stiffened || change.rows;
+            if change.curve < SETTLED_CURVE && !has_changed {
                 break;
             } else if pass > 0 && work > TICK_WORK {
                 // Out of time: a small leftover is better than another fallback's passes.

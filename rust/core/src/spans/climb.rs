@@ -29,17 +29,23 @@ impl Default for GripSettings {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Climb {
     pub settings: GripSettings,
+    /// Another peer says where it is, so here it holds fast.
+    pub is_remote: bool,
     /// m/s towards end B at which it meant to go last tick.
     speed: f64,
     is_blocked: bool,
 }
 
 impl Climb {
+    pub fn acting(&self) -> GripSettings {
+        if self.is_remote { GripSettings::default() } else { self.settings }
+    }
+
     /// Its speed towards end B for this tick. It went at `went` in the last, and has `room` (m) each way.
     pub fn next_speed(&mut self, went: f64, room: [f64; 2], dt: f64) -> f64 {
         // A climb that has stalled starts from what it managed.
         let last = if self.speed > 0.0 { went.clamp(0.0, self.speed) } else { went.clamp(self.speed, 0.0) };
-        let wanted = -self.settings.climb_speed;
+        let wanted = -self.acting().climb_speed;
         let is_starting = wanted * last >= 0.0 && wanted.abs() > last.abs();
         let rate = GENTLE_ACCELERATION.max(if is_starting { wanted.abs() / START_TIME } else { 0.0 });
         let [back, ahead] = room.map(|room| stoppable(room, dt));
@@ -49,7 +55,7 @@ impl Climb {
 
     /// Whether it has just been stopped, having gone at `went` (m/s) towards end B.
     pub fn arrives(&mut self, went: f64, room: [f64; 2]) -> bool {
-        let way = if self.settings.climb_speed == 0.0 { went } else { -self.settings.climb_speed };
+        let way = if self.acting().climb_speed == 0.0 { went } else { -self.acting().climb_speed };
         let is_at_stop = way != 0.0 && room[usize::from(way > 0.0)] < ARRIVED;
         let is_new = is_at_stop && !self.is_blocked;
         self.is_blocked = is_at_stop || self.is_blocked && room[0].min(room[1]) < 10.0 * ARRIVED;

@@ -162,7 +162,7 @@ impl Spans {
             }
             CornerKind::Grip(_) => {
                 let (speed, most) =
-                    (mark.climb.next_speed(mark.speed, room, dt), mark.climb.settings.slip_force);
+                    (mark.climb.next_speed(mark.speed, room, dt), mark.climb.acting().slip_force);
                 let drive = settings
                     .reel_max_force
                     .min(CLIMBING_SHARE * settings.strength() + excess)

@@ -116,6 +116,15 @@ impl Spans {
         marks.for_each(|mark| mark.climb.settings = settings);
     }
 
+    /// Call before each tick of a rope that peers share. Where this peer pulls nothing, the rope lies over its
+    /// corners in proportion to the path.
+    pub fn share(&mut self, is_remote: impl Fn(u64) -> bool, pulls_here: bool) {
+        self.marks.retain(|mark| pulls_here || mark.kind.is_end() || mark.kind.grip().is_some());
+        self.marks
+            .iter_mut()
+            .for_each(|mark| mark.climb.is_remote = mark.kind.grip().is_some_and(&is_remote));
+    }
+
     /// Moves a grip along the rope, as far as its neighbours allow.
     pub fn move_grip(&mut self, id: u64, distance: f64, layout: Layout) {
         self.follow_length(layout);

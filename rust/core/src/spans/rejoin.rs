@@ -112,7 +112,7 @@ impl Spans {
             } else if let Some(id) = mark.kind.grip() {
                 // A free end stops a climb, but not a slip.
                 let is_slipping_off = index % last.max(1) == 0
-                    && mark.climb.settings.climb_speed == 0.0
+                    && mark.climb.acting().climb_speed == 0.0
                     && (mark.speed > 0.0) == (index == last);
                 if !is_slipping_off && mark.climb.arrives(mark.speed, room) {
                     tell(SpanEvent::Blocked(id));

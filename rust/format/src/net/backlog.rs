@@ -14,12 +14,15 @@ enum Subject {
     Rope(NetId),
     Progress(NetId),
     Bends(NetId),
+    Grips(NetId),
 }
 
 /// One piece of news, encoded once for all followers.
 #[derive(Clone, Debug)]
 pub struct Letter {
     subject: Option<Subject>,
+    /// It tells of a cut in this rope, so no later news of that may take the place of earlier.
+    divides: Option<NetId>,
     pub(super) bytes: Rc<[u8]>,
 }
 
@@ -30,10 +33,16 @@ impl From<&News> for Letter {
             News::Rope { id, .. } => Some(Subject::Rope(id)),
             News::Progress(id, _) => Some(Subject::Progress(id)),
             News::Bends(id, _) => Some(Subject::Bends(id)),
+            News::Grips(id, _) => Some(Subject::Grips(id)),
             _ => None,
         };
+        let divides = if let News::Cut { id, .. } = *news { Some(id) } else { None };
         // The encoding ends in the only zero that it has.
-        Self { subject, bytes: postcard::to_stdvec_cobs(news).expect("every list knows its length").into() }
+        Self {
+            subject,
+            divides,
+            bytes: postcard::to_stdvec_cobs(news).expect("every list knows its length").into(),
+        }
     }
 }
 
@@ -59,8 +68,14 @@ impl Backlog {
     pub fn push(&mut self, letter: &Letter) {
         if let Some(Subject::Rope(id)) = letter.subject {
             // A record has these too, and newer.
-            for outdated in [Subject::Progress(id), Subject::Bends(id)] {
+            for outdated in [Subject::Progress(id), Subject::Bends(id), Subject::Grips(id)] {
                 self.places.remove(&outdated).and_then(|place| self.letters.remove(&place));
+            }
+        }
+        if let Some(id) = letter.divides {
+            for subject in [Subject::Rope(id), Subject::Progress(id), Subject::Bends(id), Subject::Grips(id)]
+            {
+                self.places.remove(&subject);
             }
         }
         self.serial += 1;
@@ -71,8 +86,9 @@ impl Backlog {
     }
 
     pub fn pop(&mut self) -> Option<Letter> {
-        let (_, letter) = self.letters.pop_first()?;
-        letter.subject.and_then(|subject| self.places.remove(&subject));
+        let (place, letter) = self.letters.pop_first()?;
+        let subject = letter.subject.filter(|subject| self.places.get(subject) == Some(&place));
+        subject.and_then(|subject| self.places.remove(&subject));
         Some(letter)
     }
 }

@@ -141,7 +141,7 @@ impl Report {
             || tension_differs(self.tension, told.tension)
     }
 
-    /// Moves the rope's length to the reported one, as far as its winch or ratchet could have.
+    /// Moves the rope's length to the reported one, as far as its winch, slip or ratchet could have.
     /// Returns whether that was all the way.
     pub fn admit_length(&self, rope: &mut RopeState) -> bool {
         let (now, settings) = (rope.settings.max_length, &mut rope.settings);
@@ -151,7 +151,8 @@ impl Report {
             Mode::Rope => rope.take_up_to.unwrap_or(now),
             Mode::Rod => now,
         };
-        settings.max_length = self.length.clamp(now.min(goal).min(taken_up), now.max(goal));
+        let slipped = if settings.reel_slip_force.is_finite() { settings.reel_slip_length } else { now };
+        settings.max_length = self.length.clamp(now.min(goal).min(taken_up), now.max(goal).max(slipped));
         rope.take_up_to = rope.take_up_to.filter(|&length| length < settings.max_length);
         settings.max_length == self.length
     }

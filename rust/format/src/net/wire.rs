@@ -12,7 +12,7 @@ use leash_world::grapple::Release;
 use leash_world::peers::NetId;
 
 /// Peers must have the same one. Raise it with any change to the messages.
-pub const PROTOCOL: u32 = 2;
+pub const PROTOCOL: u32 = 3;
 
 /// Starts every packet, so that a game's own packets are told apart.
 const MAGIC: &[u8; 4] = b"LSH\0";
@@ -68,6 +68,22 @@ pub enum News {
     /// The [`Request::Hook`] with this ticket was refused.
     Unhook(u32),
     Piece(Piece),
+    /// The distances (m) of the grips in the rope's last record.
+    Grips(NetId, Vec<f64>),
+    /// A [`Request::Grip`] on this rope was refused.
+    Ungrip(NetId),
+    /// A rope that dangles has snapped at a distance (m), under a tension (N).
+    Snap {
+        id: NetId,
+        distance: f64,
+        tension: f64,
+    },
+    /// Comes before the records of the two ropes. A piece that fell at once has no id.
+    Cut {
+        id: NetId,
+        distance: f64,
+        piece: Option<NetId>,
+    },
 }
 
 /// Some bytes of a [stream](super::Outgoing).
@@ -128,6 +144,12 @@ pub enum Request {
     Reel(NetId, Option<Goal>),
     Report(NetId, Report),
     Receipt(Receipt),
+    /// The follower's grip is at this distance (m) already, or has let go.
+    Grip {
+        id: NetId,
+        grip: Json<NodeKey>,
+        distance: Option<f64>,
+    },
 }
 
 /// A message whose numbers can be checked once it is read.
@@ -148,7 +170,14 @@ impl Message for News {
             Self::Progress(_, progress) => progress.is_sound(),
             Self::Bends(_, bends) => bends.0.len() <= leash_core::wrap::MAX_BENDS,
             Self::Gone { tension, .. } => tension.is_finite(),
-            Self::Piece(_) | Self::Complete | Self::Farewell | Self::Unhook(_) => true,
+            Self::Grips(_, distances) => {
+                distances.iter().all(|&distance| Range::NonNegative.allows(distance))
+            }
+            Self::Snap { distance, tension, .. } => {
+                Range::NonNegative.allows(*distance) && tension.is_finite()
+            }
+            Self::Cut { distance, .. } => Range::NonNegative.allows(*distance),
+            Self::Piece(_) | Self::Complete | Self::Farewell | Self::Unhook(_) | Self::Ungrip(_) => true,
         }
     }
 }
@@ -159,6 +188,9 @@ impl Message for Request {
     fn is_sound(&self) -> bool {
         match self {
             Self::Hook { length, .. } => Range::NonNegative.allows(*length),
+            Self::Grip { distance, .. } => {
+                distance.is_none_or(|distance| Range::NonNegative.allows(distance))
+            }
             Self::Reel(_, goal) => goal.is_none_or(Goal::is_sound),
             Self::Report(_, report) => report.is_sound(),
             Self::Hello(_)

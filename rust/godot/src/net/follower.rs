@@ -16,8 +16,8 @@ use super::outbox::Outbox;
 use super::replica::{Replica, Workshop};
 use crate::draw::style::LeashStyle;
 use crate::engine::tree;
-use crate::runtime;
 use crate::runtime::sessions::{self, Ask};
+use crate::runtime::{self, ropes};
 use crate::save::resources::Library;
 
 /// Hz. How often an unanswered hello is repeated, and absent nodes are looked for in a quiet tree.
@@ -38,6 +38,8 @@ pub struct Follower {
     welcomed: bool,
     replicas: BTreeMap<NetId, Replica>,
     strangers: Vec<Stranger>,
+    /// Those that were cut off here, until their records come.
+    pieces: HashMap<NetId, RopeId>,
     styles: HashMap<u32, Gd<LeashStyle>>,
     incoming: Incoming,
     has_complained: bool,
@@ -60,6 +62,7 @@ impl Follower {
             welcomed: false,
             replicas,
             strangers,
+            pieces: HashMap::new(),
             styles,
             incoming: Incoming::default(),
             has_complained: false,
@@ -77,6 +80,7 @@ impl Follower {
         for (&id, replica) in &mut self.replicas {
             replica.review(id, rules, dt, &mut self.outbox);
         }
+        self.report_grips(false);
         self.take_asks();
         self.meet_strangers();
 
@@ -90,7 +94,7 @@ impl Follower {
         } else if !self.welcomed && retry && self.unsent.is_empty() && self.is_linked() {
             self.outbox.push(Request::Hello(PROTOCOL));
         }
-        self.build(retry);
+        self.build(retry, dt);
         if sessions::is_synchronized(self.connection.session) {
             self.turn_away_strangers(if was_synchronized { dt } else { CLAIM_TIME });
             if !was_synchronized {
@@ -101,6 +105,17 @@ impl Follower {
 
     fn is_linked(&self) -> bool {
         self.connection.connected().contains(&self.connection.setup.authority)
+    }
+
+    fn report_grips(&mut self, due: bool) {
+        let Some(directory) = self.connection.directory() else { return };
+        for (&id, replica) in &mut self.replicas {
+            if let Some(rope) =
+                replica.rope().filter(|&rope| !replica.grips.is_idle(rope) && !ropes::is_disposed(rope))
+            {
+                replica.grips.report((id, rope), self.connection.setup.me, due, &directory, &mut self.outbox);
+            }
+        }
     }
 
     fn meet_strangers(&mut self) {
@@ -164,7 +179,9 @@ impl Follower {
                     tool.is_some_and(|tool| tool.get_multiplayer_authority() == self.connection.setup.me);
                 let foreseen = ticket.filter(|_| is_ours).and_then(|ticket| self.take_foreseen(ticket));
                 let style = record.0.style.and_then(|number| self.styles.get(&number).cloned());
-                let replica = self.replicas.entry(id).or_insert_with(|| Replica::new(foreseen));
+                let made =
+                    || self.pieces.remove(&id).map_or_else(|| Replica::new(foreseen), Replica::of_piece);
+                let replica = self.replicas.entry(id).or_insert_with(made);
                 replica.take_record(record.0, since, style, is_ours);
                 replica.take_progress(progress);
             }
@@ -191,6 +208,22 @@ impl Follower {
                 }
                 replica.rope().inspect(|&rope| end(rope, Ending { reason, tension, release }));
             }
+            News::Grips(id, distances) => self
+                .replicas
+                .get_mut(&id)
+                .into_iter()
+                .for_each(|replica| replica.grips.take_distances(&distances)),
+            News::Ungrip(id) => {
+                self.replicas.get_mut(&id).into_iter().for_each(|replica| replica.grips.take_refusal())
+            }
+            News::Snap { id, distance, tension } => {
+                let rope = self.replicas.get(&id).and_then(Replica::built_rope);
+                rope.and_then(|rope| runtime::edit(rope, |rope| rope.show_snap(distance, tension)));
+            }
+            News::Cut { id, distance, piece } => {
+                let made = self.replicas.get_mut(&id).and_then(|replica| replica.take_cut(distance));
+                self.pieces.extend(piece.zip(made.filter(|&rope| !ropes::is_disposed(rope))));
+            }
             News::Unhook(ticket) => {
                 self.take_foreseen(ticket).inspect(|&rope| turn_away(rope, Reason::Dropped));
             }
@@ -200,14 +233,14 @@ impl Follower {
     /// Forgets the authority. Its ropes become strangers, which the next one may claim.
     fn start_over(&mut self) {
         if std::mem::take(&mut self.welcomed) {
-            (self.replicas, self.strangers, self.styles) = Default::default();
+            (self.replicas, self.strangers, self.pieces, self.styles) = Default::default();
             sessions::set_synchronized(self.connection.session, false);
             runtime::with(|runtime| runtime.world.unshare_all(self.connection.session));
             self.meet_strangers();
         }
     }
 
-    fn build(&mut self, retry: bool) {
+    fn build(&mut self, retry: bool, dt: f64) {
         let Some(directory) = self.connection.directory() else { return };
         let node_count = tree::scene_tree().map_or(0, |tree| tree.get_node_count());
         let tree_changed = std::mem::replace(&mut self.node_count, node_count) != node_count;
@@ -219,6 +252,9 @@ impl Follower {
                 replica.build(id, &mut workshop);
             }
             replica.check_bends(&directory);
+            if let Some(rope) = replica.built_rope().filter(|&rope| !replica.grips.is_idle(rope)) {
+                replica.grips.show(rope, self.connection.setup.me, dt, &directory);
+            }
             waiting += usize::from(replica.is_waiting());
         }
         self.connection.waiting.set(waiting);
@@ -246,6 +282,7 @@ impl Follower {
         for (&id, replica) in &mut self.replicas {
             replica.after_step(id, due, &mut self.outbox);
         }
+        self.report_grips(due);
         self.take_asks();
         let requests = std::mem::take(&mut self.outbox);
         if !self.is_linked() {

@@ -3,6 +3,7 @@
 mod authority;
 mod connection;
 mod follower;
+mod grips;
 mod outbox;
 mod outline;
 mod reel;

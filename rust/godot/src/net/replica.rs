@@ -9,19 +9,18 @@ use leash_world::{Ending, RopeId, RopeMut};
 
 use super::SyncRules;
 use super::connection::Connection;
+use super::grips::{Grips, PATIENCE};
 use super::outline::{Outline, same_bends};
 use super::reel::limit_reel;
 use crate::draw::style::LeashStyle;
 use crate::engine::directory::Directory;
 use crate::engine::node_ref::alive;
-use crate::nodes::leash::Leash;
+use crate::nodes::leash::{Leash, cutting};
 use crate::runtime::{self, ropes, signals};
 use crate::save::bends;
 use crate::save::rebuild::{self, Gap};
 use crate::save::resources::Library;
 
-/// s. How long a follower's own doing stands while the authority has not agreed to it.
-const PATIENCE: f64 = 2.0;
 /// Bends that differ from the authority's by more than this (m), for this long (s) and with no
 /// newer word of them, are wrong and not just late.
 const BEND_TOLERANCE: f32 = 0.3;
@@ -53,6 +52,7 @@ pub struct Replica {
     style: Option<Gd<LeashStyle>>,
     progress: Progress,
     in_own_hand: bool,
+    pub grips: Grips,
 
     rope: Option<RopeId>,
     stage: BuildStage,
@@ -74,6 +74,11 @@ pub struct Replica {
 impl Replica {
     pub fn new(foreseen: Option<RopeId>) -> Self {
         Self { foreseen: foreseen.is_some(), rope: foreseen, ..Self::default() }
+    }
+
+    /// For a piece that was cut off here as it was on the authority.
+    pub fn of_piece(rope: RopeId) -> Self {
+        Self { rope: Some(rope), ..Self::default() }
     }
 
     pub fn rope(&self) -> Option<RopeId> {
@@ -99,6 +104,7 @@ impl Replica {
         style: Option<Gd<LeashStyle>>,
         in_own_hand: bool,
     ) {
+        self.grips.take_records(record.grips.clone());
         (self.record, self.since, self.style, self.in_own_hand) = (record, since, style, in_own_hand);
         if !(matches!(self.stage, BuildStage::Dropped(_)) && in_own_hand) {
             self.stage = BuildStage::Stale;
@@ -114,6 +120,21 @@ impl Replica {
             self.progress = progress;
             self.edit_built(Self::show_progress);
         }
+    }
+
+    /// Returns the piece beyond the cut. This runs scripts.
+    pub fn take_cut(&mut self, distance: f64) -> Option<RopeId> {
+        let rope = self.built_rope()?;
+        let piece = cutting::cut_as_told(rope, distance);
+        self.grips.follow_cut(rope, distance);
+        // Its next progress is taken in full, and until then the cut is no script's doing.
+        (self.outline, self.shown) = (Outline::of(rope), None);
+        self.length = runtime::view(rope, |rope| Length::of(&rope.state))?;
+        Some(alive::<Leash>(piece?)?.bind().rope())
+    }
+
+    pub fn built_rope(&self) -> Option<RopeId> {
+        self.rope.filter(|&rope| self.stage == BuildStage::Built && !ropes::is_disposed(rope))
     }
 
     fn edit_built(&mut self, action: impl FnOnce(&mut Self, &mut RopeMut)) {
@@ -243,6 +264,8 @@ impl Replica {
             self.stage =
                 if reason == Reason::EndLost { BuildStage::Waiting } else { BuildStage::Dropped(PATIENCE) };
             (self.rope, self.outline, self.shown, self.reported, self.foreseen) = Default::default();
+            self.grips = Grips::default();
+            self.grips.take_records(self.record.grips.clone());
             return;
         }
         self.edit_built(|replica, rope| replica.review_length(id, rope, rules, dt, outbox));
@@ -298,9 +321,7 @@ impl Replica {
     /// After the solve: notes what it did, and reports that if this peer keeps the rope.
     pub fn after_step(&mut self, id: NetId, due: bool, outbox: &mut Vec<Request>) {
         self.edit_built(|replica, rope| replica.note_length(id, rope, due, outbox));
-        let checked =
-            self.rope.filter(|&rope| due && self.stage == BuildStage::Built && !ropes::is_disposed(rope));
-        if checked.is_some_and(|rope| Outline::of(rope) != self.outline) {
+        if due && self.built_rope().is_some_and(|rope| Outline::of(rope) != self.outline) {
             self.stage = BuildStage::Stale;
         }
     }

@@ -14,7 +14,7 @@ pub use budget::Budget;
 pub use metronome::Metronome;
 pub use solve::{Owner, Ownership, PeerSolve};
 
-use crate::ids::SessionId;
+use crate::ids::{RopeId, SessionId};
 use crate::release::Release;
 
 /// A peer's id in the game's multiplayer.
@@ -50,4 +50,26 @@ pub struct NetState {
     pub(crate) release: Option<Release>,
     /// The authority has ended it. It keeps its id for the handlers of its last signals.
     pub(crate) ended: bool,
+    /// What the authority has yet to tell of.
+    pub partings: Vec<Parting>,
+}
+
+/// A step in a rope's coming apart, at a distance (m).
+#[derive(Clone, Copy, Debug)]
+pub enum Parting {
+    /// With the tension (N). Its cut follows.
+    Snap {
+        distance: f64,
+        tension: f64,
+    },
+    Cut {
+        distance: f64,
+        piece: RopeId,
+    },
+}
+
+impl NetState {
+    pub(crate) fn note(&mut self, parting: Parting) {
+        self.partings.extend(self.solve.is_authority.then_some(parting));
+    }
 }

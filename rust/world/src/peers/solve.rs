@@ -91,6 +91,10 @@ impl PeerSolve {
         self.ownership.keeper.map_or(self.is_authority, |keeper| keeper == self.me)
     }
 
+    pub(crate) fn pulls_here(&self) -> bool {
+        self.is_keeper() || self.ownership.shared
+    }
+
     /// Call before the solve, once the scene has all its real bodies. Ghosts go after them.
     pub fn split(&mut self, data: &mut SolverData, rope: usize, owner_of: impl Fn(usize) -> Owner, dt: f64) {
         let corners = data.ropes[rope].stations.clone();
@@ -117,7 +121,7 @@ impl PeerSolve {
         let state = &mut data.ropes[rope].state;
         self.whole = *state;
         if !self.is_keeper() {
-            (state.winch, state.take_up_to) = (None, None);
+            (state.winch, state.take_up_to, state.settings.reel_slip_force) = (None, None, f64::INFINITY);
             state.settings.mode = if state.settings.mode == Mode::Rod { Mode::Rod } else { Mode::Rope };
         }
         if !self.is_keeper() || self.holding_for > 0.0 {

@@ -27,7 +27,11 @@ impl Batch {
             let (corners, mut layout) = (rope.corners(&points, friction), rope.layout());
             // Peers may have lent it some length.
             layout.length = self.data.ropes[index].state.settings.max_length;
+            let peer = rope.net.as_ref().map(|net| (net.solve.me, net.solve.pulls_here()));
             let spans = world.ropes[id].path.spans.get_or_insert_with(|| Box::new(Spans::new(layout.length)));
+            if let Some((me, pulls_here)) = peer {
+                spans.share(|grip| host.peer_of(NodeId(grip)) != Some(me), pulls_here);
+            }
             spans.divide(&mut self.data, index, &corners, layout, host.gravity(), self.pace.tick.dt);
         }
     }

@@ -8,6 +8,7 @@ use super::RopeMut;
 use crate::event::Event;
 use crate::ids::RopeId;
 use crate::path::{A, B, LocalBend};
+use crate::peers::Parting;
 use crate::release::Release;
 
 /// m. A cut nearer than this to an end only unties it.
@@ -67,6 +68,7 @@ impl RopeMut<'_> {
         let (state, holder) = (RopeState::new(self.state.settings), self.holder.take());
         let (enabled, collision_mask) = (self.enabled, self.collision_mask);
         self.loosen(distance);
+        self.net.iter_mut().for_each(|net| net.note(Parting::Cut { distance, piece: other }));
 
         self.world.grips.extend(path.grips().map(|grip| (grip, other)));
         let mut piece = RopeMut { world: self.world, host: self.host, id: other };
@@ -80,7 +82,8 @@ impl RopeMut<'_> {
     pub fn fall_if_loose(&mut self) {
         let is_held =
             self.path.ends.iter().any(|end| end.node.is_some()) || self.path.grips().next().is_some();
-        if self.in_tree && std::mem::take(&mut self.may_fall) && !is_held && !self.is_disposed() {
+        let is_let_go = self.in_tree && std::mem::take(&mut self.may_fall) && !is_held;
+        if is_let_go && !self.is_disposed() && !self.is_replica() {
             self.tell(Event::Fell(self.id));
             self.dispose(Reason::Loose);
         }

@@ -113,11 +113,12 @@ impl RopeMut<'_> {
         self.wake();
     }
 
-    /// Slides a grip to where a peer says that it is.
-    pub fn move_grip(&mut self, grip: NodeId, distance: f64) {
+    /// Slides a grip to where a peer says that it is. Returns by how much (m) it fell short of that.
+    pub fn move_grip(&mut self, grip: NodeId, distance: f64) -> f64 {
         let layout = self.layout();
         self.path.spans.iter_mut().for_each(|spans| spans.move_grip(grip.0, distance, layout));
         self.wake();
+        self.grips().find(|(own, _)| *own == grip).map_or(f64::INFINITY, |(_, now)| (now - distance).abs())
     }
 
     /// After a load: see [`Rope::stations`](crate::Rope::stations).

@@ -8,6 +8,7 @@ use crate::event::Event;
 use crate::host::{Host, Presence};
 use crate::ids::{NodeId, RopeId};
 use crate::path::{A, B, Tie};
+use crate::peers::Parting;
 use crate::release::Release;
 use crate::rope::Status;
 
@@ -138,6 +139,7 @@ impl RopeMut<'_> {
         if self.is_disposed() || self.is_replica() {
             return;
         } else if self.state.settings.dangles && self.in_tree {
+            self.net.iter_mut().for_each(|net| net.note(Parting::Snap { distance, tension }));
             return self.tell(Event::Parted { rope: self.id, distance, tension });
         }
         self.net.iter_mut().for_each(|net| net.last_tension = tension);

@@ -95,6 +95,7 @@ impl RopeMut<'_> {
             last_tension: 0.0,
             release: None,
             ended: false,
+            partings: Vec::new(),
         }));
         self.wake();
     }
@@ -112,10 +113,21 @@ impl RopeMut<'_> {
         self.tell(Event::ReelFinished(self.id));
     }
 
+    /// A rope that dangles has snapped on the authority, which will tell of the cut.
+    pub fn show_snap(&mut self, distance: f64, tension: f64) {
+        let distance = distance.min(self.state.settings.max_length);
+        self.tell(Event::Parted { rope: self.id, distance, tension });
+    }
+
     /// Ends the rope on the authority's word.
     pub fn end(&mut self, Ending { reason, tension, release }: Ending) {
         self.net.iter_mut().for_each(|net| net.ended = true);
         self.holder.iter_mut().for_each(|holder| holder.release = release);
+        // The authority's rope is gone, whatever this copy was set to do.
+        self.state.settings.dangles &= reason != Reason::Snapped;
+        if reason == Reason::Loose && !self.is_disposed() {
+            self.tell(Event::Fell(self.id));
+        }
         if reason == Reason::Snapped { self.snap(tension) } else { self.dispose(reason) }
     }
 }

@@ -52,7 +52,7 @@ impl Pairs {
             );
             while let Some(&first) = self.points.get(start).map(|&point| &data.contacts[point]) {
                 let mut end = start + 1;
-                for candidate in end..self.points.len() {
+                for candidate in start + 1..self.points.len() {
                     let contact = &data.contacts[self.points[candidate]];
                     if contact.other_id == first.other_id && contact.normal.dot(first.normal) > SAME_FACE {
                         self.points.swap(end, candidate);

@@ -9,9 +9,9 @@ use leash_world::peers::Peer;
 
 use crate::net::connection::Connection;
 
-/// A follower may be behind by a record, a progress, bends and a style for each rope, and by this
+/// A follower may be behind by a record, a progress, bends, grips and a style for each rope, and by this
 /// many letters about ropes that have gone.
-const LETTERS_A_ROPE: usize = 4;
+const LETTERS_A_ROPE: usize = 5;
 const SPARE_LETTERS: usize = 50_000;
 
 /// Counts across levels, whose LeashSyncs may have one path.

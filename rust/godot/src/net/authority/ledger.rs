@@ -12,6 +12,7 @@ use leash_world::{Rope, RopeId};
 use crate::draw::style::LeashStyle;
 use crate::engine::directory::Directory;
 use crate::engine::node_ref::alive;
+use crate::net::grips::GRIP_STEP;
 use crate::net::outline::{Outline, same_bends};
 use crate::nodes::leash::Leash;
 use crate::runtime::ropes;
@@ -33,6 +34,7 @@ pub struct LedgerEntry {
     /// The last motion went by a way that may lose it.
     unconfirmed: bool,
     bends: Vec<LocalBend>,
+    grips: Vec<f64>,
 }
 
 /// News for every follower.
@@ -44,8 +46,8 @@ pub struct Updates {
 
 impl LedgerEntry {
     pub fn new(rope: RopeId, maker: Option<(Peer, Option<u32>)>) -> Self {
-        let (agreed, progress, bends) = Default::default();
-        Self { rope, maker, epoch: 0, agreed, outline: None, progress, unconfirmed: false, bends }
+        let (agreed, progress, bends, grips) = Default::default();
+        Self { rope, maker, epoch: 0, agreed, outline: None, progress, unconfirmed: false, bends, grips }
     }
 
     pub fn is_new(&self) -> bool {
@@ -105,13 +107,18 @@ impl LedgerEntry {
         let progress = self.present_progress(rope);
         let Some(leash) = whole_leash(rope) else { return };
         let outline = Outline::of(self.rope);
+        let grips: Vec<_> = rope.grips().map(|(_, distance)| distance).collect();
         if outline != self.outline {
             if self.outline.as_ref().map(|old| &old.nodes) != outline.as_ref().map(|new| &new.nodes) {
                 capture::warn_of_stray_end(&leash, &capture::record(&leash, rope, directory));
             }
             (self.outline, self.progress, self.unconfirmed) = (outline, progress, false);
-            self.bends = rope.path.local_bends().collect();
+            (self.bends, self.grips) = (rope.path.local_bends().collect(), grips);
             return self.describe(id, rope, directory, styles, &mut updates.sure);
+        }
+        if grips.iter().zip(&self.grips).any(|(now, told)| (now - told).abs() > GRIP_STEP) {
+            updates.sure.push(News::Grips(id, grips.clone()));
+            self.grips = grips;
         }
         let change = progress.change_from(&self.progress);
         let list = match change {

@@ -1,6 +1,7 @@
 //! The peer that decides: it keeps the list of ropes and followers, and tells them what changes.
 
 mod feeds;
+mod handling;
 mod ledger;
 mod requests;
 
@@ -116,7 +117,7 @@ impl Authority {
             _ if !follows => {}
             Request::Receipt(receipt) => self.feeds.take_receipt(peer, receipt),
             request => {
-                let is_report = matches!(request, Request::Report(..));
+                let is_report = matches!(request, Request::Report(..) | Request::Grip { .. });
                 self.grant(peer, request, directory, rules)?;
                 self.urgent |= !is_report;
             }
@@ -149,6 +150,7 @@ impl Authority {
 
     pub fn send(&mut self, rules: SyncRules, dt: f64) {
         let Some(directory) = self.connection.directory() else { return };
+        self.tell_of_partings(rules);
         self.arriving.extend(self.feeds.stragglers(self.ropes.len()));
         let may_come = |peer: &Peer| self.budgets.entry(*peer).or_default().welcomes.spend(1.0, WELCOME_RATE);
         let newcomers: Vec<_> = self.arriving.extract_if(.., may_come).collect();

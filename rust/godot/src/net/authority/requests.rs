@@ -56,7 +56,7 @@ impl Refusal {
     }
 }
 
-fn require(holds: bool, refusal: Refusal) -> Result<(), Refusal> {
+pub(super) fn require(holds: bool, refusal: Refusal) -> Result<(), Refusal> {
     if holds { Ok(()) } else { Err(refusal) }
 }
 
@@ -120,6 +120,9 @@ impl Authority {
                 self.with_held(peer, id, |_, rope| let_go(rope, reason, release))
             }
             Request::Reel(id, goal) => self.with_held(peer, id, |entry, rope| reel(entry, rope, goal, rules)),
+            Request::Grip { id, grip, distance } => self
+                .grip(peer, id, (&grip.0, distance), directory, rules)
+                .inspect_err(|_| self.feeds.tell(peer, &News::Ungrip(id))),
             Request::Report(id, report) => {
                 if let Some(entry) = self.ropes.get_mut(&id) {
                     runtime::edit(entry.rope, |rope| take_report(entry, rope, peer, report));

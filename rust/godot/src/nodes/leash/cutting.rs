@@ -12,7 +12,12 @@ use crate::runtime::{self, ropes, rulers, signals};
 /// Returns the piece beyond `distance`, unless an end was only untied. This runs scripts, and leaves its
 /// signals in the queue.
 pub fn cut(rope: RopeId, distance: f64) -> Option<NodeId> {
-    let may_cut = runtime::view(rope, |rope| rope.is_in_tree() && !rope.is_disposed() && !rope.is_replica())?;
+    if runtime::view(rope, |rope| rope.is_replica())? { None } else { cut_as_told(rope, distance) }
+}
+
+/// As [`cut`], on a follower too.
+pub fn cut_as_told(rope: RopeId, distance: f64) -> Option<NodeId> {
+    let may_cut = runtime::view(rope, |rope| rope.is_in_tree() && !rope.is_disposed())?;
     let leash = ropes::node_of::<Node3D>(rope).filter(|_| may_cut && !tree::in_editor())?;
     let (parent, shape) = (leash.get_parent()?, rulers::Shape::of(rope)?);
     let distance = runtime::view(rope, |rope| distance.clamp(0.0, rope.state.settings.max_length))?;
