@@ -95,6 +95,25 @@ func _haul_into_a_guide(friction, at, label):
 	within(leash.get_tension_at(3.5), 20.0 * G, 0.02, label)
 
 
+func test_a_shorter_length_takes_the_slack_from_every_span():
+	await for_each([true, false], _take_in_slack)
+
+
+func _take_in_slack(is_held, at, label):
+	var box := ball(at + Vector3.DOWN * 2.0, 300.0)
+	box.freeze = true
+	var guides := [anchor(at), anchor(at + Vector3(4, -4, 0))]
+	var end := anchor(at + Vector3(10, -4, 0))
+	var leash := cable(box, end, 30.0, {guides = guides, friction = 0.2})
+	if is_held:
+		leash.configure_endpoint_b_on_player_hand(end, null)
+	await ticks(3)
+	leash.max_length = leash.get_span()
+	box.freeze = false
+	below(await peak(1.0, func(): return absf(box.position.y + 2.0)), 0.01, label)
+	within(leash.get_tension_at(1.0), 300.0 * G, 0.02, label)
+
+
 func test_a_winch_hauls_against_friction_and_pays_out_with_its_help():
 	await for_each([true, false], _winch_over_a_ring)
 

@@ -32,7 +32,7 @@ func _physics_process(_delta: float) -> void:
 	climb_speed = -Controls.reel() * speed
 
 
-## The nearest rope within `reach`, or null. The one in hand and the player's own tethers do not count.
+## The nearest rope within `reach`, or null. The one in hand and the player's tethers do not count.
 func nearest_rope() -> Leash:
 	var nearest: Leash = null
 	var least := reach

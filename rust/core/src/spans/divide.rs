@@ -48,6 +48,7 @@ impl Spans {
         dt: f64,
     ) {
         let (whole, range) = (data.ropes[rope].state, data.ropes[rope].stations.clone());
+        self.draw_in_slack(corners, layout);
         let growth = self.follow_length(layout);
         self.weight = gravity * whole.settings.mass_per_length;
         let burden = Burden::of(data, &data.stations[range.clone()], &whole.settings);

@@ -63,6 +63,32 @@ impl Spans {
         layout.length - std::mem::replace(&mut self.length, layout.length)
     }
 
+    /// Call before [`Self::follow_length`]. Friction holds no slack rope, so a length that the game takes
+    /// comes out of the slack of every span up to the first grip, the nearest first.
+    fn draw_in_slack(&mut self, corners: &[Corner], layout: Layout) {
+        let taken = self.length - layout.length;
+        if taken <= 0.0 {
+            return;
+        }
+        // Each mark, with its place on the path and on the rope, both counted away from the feeding end.
+        let away = if layout.feeds_at_b { -1.0 } else { 1.0 };
+        let place = |(mark, along): (Option<usize>, f64)| {
+            mark.map(|mark| (mark, away * along, away * self.marks[mark].distance))
+        };
+        let mut places: Vec<_> =
+            self.match_marks(corners).into_iter().zip(along_path(corners)).filter_map(place).collect();
+        if layout.feeds_at_b {
+            places.reverse();
+        }
+        let is_fast = |mark: usize| self.marks[mark].kind.is_end() || self.marks[mark].kind.grip().is_some();
+        let Some(stop) = (1..places.len()).find(|&index| is_fast(places[index].0)) else { return };
+        let slack = |from: usize, to: usize| places[to].2 - places[from].2 - (places[to].1 - places[from].1);
+        for (index, &(mark, ..)) in places.iter().enumerate().take(stop).skip(1) {
+            let drawn = (taken - slack(0, index)).min(slack(index, stop)).clamp(0.0, taken);
+            self.marks[mark].distance += away * drawn;
+        }
+    }
+
     /// For each corner, the index of its mark. Of a run of bends on one collider, only the last can have one.
     fn match_marks(&self, corners: &[Corner]) -> Vec<Option<usize>> {
         let mut next = 0;
@@ -227,13 +253,19 @@ impl Spans {
     }
 }
 
-/// Fills in the distances that are not `known`. Between known ones they go in proportion to the path, and
-/// beyond them the rope is straight.
-fn spread(corners: &[Corner], known: &[Option<f64>], length: f64) -> Vec<f64> {
+/// How far (m) along the path each corner is.
+fn along_path(corners: &[Corner]) -> Vec<f64> {
     let mut along = vec![0.0; corners.len()];
     for index in 1..corners.len() {
         along[index] = along[index - 1] + corners[index].position.distance(corners[index - 1].position);
     }
+    along
+}
+
+/// Fills in the distances that are not `known`. Between known ones they go in proportion to the path, and
+/// beyond them the rope is straight.
+fn spread(corners: &[Corner], known: &[Option<f64>], length: f64) -> Vec<f64> {
+    let along = along_path(corners);
     let pin = |index: usize| Some((along[index], known[index]?));
     let distances = (0..corners.len()).map(|index| {
         match ((0..=index).rev().find_map(pin), (index..corners.len()).find_map(pin)) {
