@@ -78,8 +78,6 @@ func _number(property: Dictionary) -> float:
 
 func _object(property: Dictionary) -> Object:
 	match property.name:
-		"leash":
-			return _stage.any("Leash")
 		"style":
 			return _stage.one_of(_stage.styles)
 		"leash_scene":
@@ -91,4 +89,4 @@ func _object(property: Dictionary) -> Object:
 			return null
 		"material":
 			return StandardMaterial3D.new()
-	return _stage.any("thing")
+	return _stage.any("Leash" if property.name == "leash" else "thing")

@@ -26,7 +26,7 @@ func test_a_bad_document_names_the_place_and_changes_nothing():
 	refused(good.left(-30), "cut short")
 	refused(good.replace('"b":', '"b"'), "line 19")
 	refused('{"player": {"health": 3}}', "not a Leash save")
-	refused(good.replace('"version": 1', '"version": 2'), "version 2 is from a newer Leash")
+	refused(good.replace('"version": 1', '"version": 3'), "version 3 is from a newer Leash")
 	refused(good.replace("2.5", "-2.5"), "leashes[0].settings.max_length, line 20")
 	refused(good.replace('"rope"', '"noodle"'), "leashes[0].settings.mode")
 	refused(good.replace('"style": 0', '"style": 1'), "leashes[0].style")

@@ -46,6 +46,7 @@ fn one_bad_value_spoils_its_whole_packet() {
     for bad in [
         hook(f64::NAN),
         hook(-1.0),
+        Request::Grip { id: 1, grip: Json(NodeKey::default()), distance: Some(f64::NAN) },
         Request::Reel(1, Some(Goal { target: f64::INFINITY, speed: 1.0 })),
         Request::Reel(1, Some(Goal { target: 1.0, speed: 0.0 })),
         Request::Report(1, Report { length: f64::NAN, ..report }),

@@ -85,3 +85,9 @@ fn newer_news_replaces_older_in_its_place_and_after_the_styles() {
     ];
     assert_eq!(deliver(feed(&news), std::iter::empty()), [style, rope(1, 2), News::Complete, progress(2, 2)]);
 }
+
+#[test]
+fn no_record_overtakes_a_cut() {
+    let news = [rope(1, 1), News::Cut { id: 1, distance: 2.0, piece: Some(2) }, rope(1, 2), rope(2, 1)];
+    assert_eq!(deliver(feed(&news), std::iter::empty()), news);
+}

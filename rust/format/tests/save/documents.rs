@@ -56,14 +56,16 @@ prop_compose! {
 prop_compose! {
     fn settings()(
         [max_length, min_length, stiffness, damping, break_window] in uniform5(amount()),
-        break_force in limit(), reel_max_force in limit(),
-        [enabled, inextensible] in any::<[bool; 2]>(), collision_mask in any::<u32>(),
+        [break_force, reel_max_force, reel_slip_force, reel_slip_length] in uniform4(limit()),
+        [friction, mass_per_length] in uniform2(amount()),
+        [enabled, inextensible, dangles] in any::<[bool; 3]>(), collision_mask in any::<u32>(),
         mode in select(&[SavedMode::Rope, SavedMode::Ratchet, SavedMode::Rod]),
         obstruction in select(&[SavedObstruction::Ignore, SavedObstruction::Wrap, SavedObstruction::Break]),
     ) -> SettingsRecord {
         SettingsRecord {
             enabled, max_length, min_length, mode, stiffness, damping, inextensible, break_force, break_window,
-            reel_max_force, obstruction, collision_mask,
+            reel_max_force, reel_slip_force, reel_slip_length, friction, mass_per_length, dangles, obstruction,
+            collision_mask,
         }
     }
 }
@@ -96,6 +98,7 @@ prop_compose! {
         [guides, listed_on, unlisted_on] in uniform3(vec(key(), 0..3)),
         settings in settings(), state in state(), style in maybe(0..2_u32),
         bends in vec((maybe(key()), vector(), uniform2(maybe(vector()))), 0..3), shape in vec(strand(), 0..3),
+        (grips, stations) in (vec((key(), amount()), 0..3), vec(amount().prop_map(Distance), 0..3)),
     ) -> LeashRecord {
         let holder = holder.filter(|_| hand.is_some() && b.node.is_some());
         let leg = guides.len() as u32;
@@ -105,7 +108,8 @@ prop_compose! {
             hand: hand.map(|body| HandRecord { body }),
             holder: holder.map(|(tool, order)| HolderRecord { tool, order }),
             bends: bends.into_iter().map(|(collider, position, [at, origin])| BendRecord { leg, collider, position, at, origin }).collect(),
-            id, parent, scene, hidden, a, b, guides, listed_on, unlisted_on, settings, style, state, shape,
+            grips: grips.into_iter().map(|(node, distance)| GripRecord { node, distance: Distance(distance), leg }).collect(),
+            id, parent, scene, hidden, a, b, guides, stations, listed_on, unlisted_on, settings, style, state, shape,
         }
     }
 }

@@ -94,7 +94,7 @@ fn a_bad_value_is_named() {
 
 #[test]
 fn a_newer_version_is_named_whatever_else_has_changed() {
-    assert!(error_of(r#"{"leashes": {"new": 1}, "version": 2, "format": "leash"}"#).contains("newer"));
+    assert!(error_of(r#"{"leashes": {"new": 1}, "version": 3, "format": "leash"}"#).contains("newer"));
 }
 
 #[test]

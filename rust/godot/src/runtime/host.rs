@@ -158,7 +158,10 @@ impl Host for EngineHost {
         let on_exit = callable_for_any_thread("leash_node_left", move || {
             super::with(|runtime| runtime.world.note_exit(id, &mut runtime.host));
             let outside = alive::<Node>(id).filter(|node| !node.is_inside_tree());
-            outside.iter().inspect(|node| departures::follow(node)).for_each(fetch_stranded);
+            if let Some(node) = &outside {
+                departures::follow(node);
+                fetch_stranded(node);
+            }
         });
         EXIT_SIGNALS.into_iter().for_each(|signal| connect(&mut node, signal, &on_exit, None));
         let movable = Movable::of(&node);

@@ -6,6 +6,7 @@ mod kinematic;
 mod lifetime;
 mod loads;
 mod sleep;
+mod spans;
 mod winch;
 mod wrapping;
 mod zip;

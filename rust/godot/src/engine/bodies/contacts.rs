@@ -158,7 +158,7 @@ impl Other {
                 [centre, state.get_linear_velocity(), state.get_angular_velocity()].map(to_core),
             ))
         });
-        Some(Self { friction: friction_of(body.get_rid()), loose, ..plain })
+        Some(Self { friction: friction_of(body.get_rid()), loose })
     }
 }
 
