@@ -1,6 +1,6 @@
 extends RefCounted
-## Passes on one signal of one node. The engine keeps an object's incoming connections in a list with no
-## lock, which breaks if a worker frees one emitter while the game connects to another.
+## Passes on one signal of one node. The engine keeps an object's incoming connections in a list
+## with no lock, which breaks if a worker frees one emitter while the game connects to another.
 
 const Relay := preload("res://soak/relay.gd")
 

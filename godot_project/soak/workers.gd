@@ -1,5 +1,5 @@
 extends RefCounted
-## The threads that a game has running. A node that is given to one is no longer the game's to touch.
+## The threads that a game has running. A node that is given to one is no longer the game's.
 
 var _threads: Array[Thread] = []
 var _doomed: Array[int] = []

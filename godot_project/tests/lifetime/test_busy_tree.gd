@@ -94,7 +94,7 @@ func test_nothing_is_left_in_the_tree_by_a_node_that_is_tied_as_it_leaves():
 	leavers.map(func(node): node.free())
 
 
-## The engine crashes if it sorts a group with such a child in it, as a later node's handler may make it.
+## The engine crashes if it sorts a group with such a child in it, as a later handler may ask.
 func test_nor_while_the_rest_of_its_branch_is_leaving():
 	var leash := rope(anchor(), ball(Vector3(0, -2, 0)), 2.0)
 	var room := place(Node3D.new(), Vector3.ZERO)

@@ -1,5 +1,5 @@
 extends SaveTest
-## A file that release 0.1.0 wrote of the scene below must load whole in every later one. Never edit it.
+## A file that release 0.1.0 wrote of the scene below must always load whole. Never edit it.
 
 const SAVE := "res://tests/save/written_by_0_1_0.json"
 ## From (-3, 1.5) to a pillar's corner at (-0.5, -0.5), along its side, and on to (3, 1.5).

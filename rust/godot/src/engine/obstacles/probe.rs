@@ -15,6 +15,8 @@ use crate::engine::node_ref::alive;
 
 /// Results asked for at once.
 const PAGE: usize = 64;
+/// As many are asked of Jolt at first, since each triangle of a mesh is a result.
+const SHORT_PAGE: usize = 8;
 /// Query shapes come in sizes this factor apart: resizing one makes the engine rebuild it.
 const SIZE_STEP: f64 = 1.15;
 const MOST_SHAPES: usize = 1024;
@@ -95,15 +97,22 @@ impl Probe {
         // Jolt answers with every triangle of a mesh, so a longer page may never be enough.
         // The bodies on a full page are taken whole, and left out of the next.
         let mut taken_whole: Option<Array<Rid>> = None;
+        let mut size = if round { PAGE } else { SHORT_PAGE };
         loop {
-            let page = space.intersect_shape_ex(&self.query).max_results(PAGE as i32).done();
+            let page = space.intersect_shape_ex(&self.query).max_results(size as i32).done();
             let first = hits.len();
             hits.extend(page.iter_shared().filter_map(|result| self.read(&result)));
-            if hits.len() - first < PAGE {
+            if hits.len() - first < size {
                 break;
             }
+            let mut full = hits.split_off(first);
+            if size == SHORT_PAGE {
+                // A body of many shapes is costly to take whole, so it gets a long page first.
+                full.retain(|hit| shape_count(hit) == 1);
+                size = if full.is_empty() { PAGE } else { size };
+            }
             let taken = taken_whole.get_or_insert_default();
-            for hit in hits.split_off(first) {
+            for hit in full {
                 if !taken.contains(hit.body) {
                     taken.push(hit.body);
                     hits.extend((0..shape_count(&hit)).map(|shape| ShapeHit { shape, ..hit }));
