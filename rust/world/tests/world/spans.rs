@@ -117,7 +117,7 @@ proptest! {
         }
         let energy = |game: &Game| {
             let nodes = bodies.iter().map(|&body| game.nodes[body]);
-            let joules = nodes.clone().map(|node| node.mass * (0.5 * node.velocity.length_squared() + G * node.position.y));
+            let joules = nodes.clone().map(|node| node.mass * (0.5 * node.velocity.length_squared() + G * (node.position.y - 0.5 * DT * node.velocity.y)));
             joules.sum::<f64>() / nodes.map(|node| node.mass).sum::<f64>()
         };
         let start = energy(&game);
