@@ -50,7 +50,7 @@ func _walk_along_a_rail(slip_force, at, label):
 	grip_on(player, leash, 2.02, {slip_force = slip_force})
 	player.wish = Vector3.RIGHT * 3.0
 	await each_tick(2.0, func(): check(player.is_on_floor(), label))
-	near(player.position.x - at.x, 8.0 if slip_force == 0.0 else 2.02, 0.1, label)
+	near(player.position.x - at.x, 8.0 if slip_force == 0.0 else 2.02, 0.01, label)
 
 
 func test_a_climber_goes_up_with_a_winch_and_with_a_moving_top():
@@ -88,7 +88,7 @@ func _belay(friction, at, label):
 	if friction > 0.0:
 		below(drop, 0.01, label)
 	else:
-		within(drop, 0.5 * (150.0 * G - 600.0) / 230.0, 0.1, label)
+		within(drop, 0.5 * (G - 600.0 / 150.0), 0.03, label)
 
 
 func test_a_gripped_rope_sleeps_and_a_climb_wakes_it():

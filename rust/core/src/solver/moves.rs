@@ -120,7 +120,8 @@ impl Group<'_> {
 
     fn excess(&self, target: &MoveTarget) -> f64 {
         let corners = 0..self.stations(target.rope).len();
-        let excess = path_length(corners.map(|index| self.shifted(target.rope, index))) - target.span;
+        let path = path_length(corners.map(|index| self.shifted(target.rope, index)));
+        let excess = path + self.slipped(target.rope, |motion| motion.next) - target.span;
         if target.both_ways { excess } else { excess.max(0.0) }
     }
 
