@@ -6,6 +6,8 @@ const Pitch := preload("pitch.gd")
 const SPLASH_HEIGHT := 1.5
 ## m. A pitch's ground starts this far before its checkpoint.
 const APPROACH := 3.0
+## m from the hands at which the rope's tension is read.
+const BESIDE := 0.01
 
 ## The index of the pitch that the player is on.
 var pitch := 0
@@ -31,9 +33,8 @@ func _physics_process(delta: float) -> void:
 			pitch += 1
 			_begin()
 			_hud.notify("Down in %.1f s" % _time if is_finished() else "Checkpoint")
-	var pull := LeashAttachable.find_on(_player)
-	var force := pull.get_net_force().length() if pull != null else 0.0
-	_hud.set_line(&"pull", "Pull on the hands: %.0f N" % force, force / _hands.strength)
+	var force := _pull_on_the_hands()
+	_hud.set_line(&"pull", "Hands hold: %.0f N" % force, force / _hands.strength)
 	_hud.set_line(&"time", "Time: %.1f s" % _time)
 
 
@@ -49,6 +50,14 @@ func present_pitch() -> Pitch:
 
 func is_finished() -> bool:
 	return pitch == %Pitches.get_child_count() - 1
+
+
+## N. By how much the tensions on the two sides of the hands differ.
+func _pull_on_the_hands() -> float:
+	if not _hands.is_holding():
+		return 0.0
+	var before := _hands.leash.get_tension_at(maxf(_hands.distance - BESIDE, 0.0))
+	return absf(before - _hands.leash.get_tension_at(_hands.distance + BESIDE))
 
 
 func _stands_on(next: Pitch) -> bool:

@@ -39,7 +39,8 @@ func test_a_turn_round_the_bollard_holds_the_crate():
 	await seconds(2.0)
 	var hands = part("Player").get_node("Hands")
 	within(hands.leash.get_tension_at(0.5), 300.0 * 9.8, 0.02)
-	below(figure(&"pull"), 300.0 * 9.8 / exp(0.3 * TAU) + 160.0)
+	above(figure(&"pull"), 300.0 * 9.8 / exp(0.3 * 1.5 * TAU), "under a turn and a half")
+	below(figure(&"pull"), 300.0 * 9.8 / exp(0.3 * TAU), "over a turn")
 	near(scene.present_pitch().get_node("Crate").linear_velocity.y, 0.0, 0.02)
 	check(not scene.present_pitch().is_cleared())
 

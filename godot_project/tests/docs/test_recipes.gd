@@ -158,9 +158,9 @@ func test_a_turn_round_the_bollard_lowers_the_crate():
 	within(level.get_node("Crate").linear_velocity.y, -1.0, 0.02)
 	var line = level.get_node("Rope")
 	# A half turn at the ring, a quarter at the fairlead, and just over three quarters at the bollard.
-	within(line.get_tension_at(line.max_length - 0.5), 300.0 * G / exp(0.2 * 3.07 * PI), 0.03)
-	await seconds(3.0)
-	near(level.get_node("Crate").position.y, 2.0, 0.05)
+	within(line.get_tension_at(0.5), 300.0 * G / exp(0.2 * 3.07 * PI), 0.03)
+	await seconds(4.5)
+	near(level.get_node("Crate").position.y, 0.5, 0.05)
 	near(player.position, start, 0.05)
 
 

@@ -62,6 +62,14 @@ func _climb_a_hanging_rope(style, at, label):
 	equal(stops.size(), 2, label)
 
 
+func test_a_rope_that_reaches_the_floor_starts_out_hanging():
+	ground()
+	var leash := hanging(anchor(Vector3.UP * 6.0), 6.0)
+	await ticks(3)
+	near(leash.get_closest_distance(Vector3.UP), 5.0, 0.05)
+	near(leash.get_rope_points()[-1], Vector3.ZERO, 0.1)
+
+
 func test_a_rappel_slips_at_its_force_and_then_holds():
 	await for_each(CLIMBERS + ["ball"], _rappel)
 

@@ -249,8 +249,8 @@ impl DrawnRope {
         Bounds::of(boxes.flat_map(|bounds| [bounds.min, bounds.max]))
     }
 
-    /// A strand starts out hanging where there is room. Otherwise it starts on its path and falls
-    /// from there, so that it lands on top of things.
+    /// A strand starts out hanging where there is room. Otherwise it starts short of what is in its way
+    /// and falls from there, so that it lands on top of things.
     fn lay(&mut self, legs: Legs, scenery: &mut Scenery, scratch: &mut Scratch) {
         self.reset();
         // Most ropes have one strand, and a list would start with room for four.
@@ -259,11 +259,8 @@ impl DrawnRope {
         self.nearby.look(self.reach(legs), legs.dt, scenery, &mut scratch.found);
         for (strand, task) in self.strands.iter_mut().zip(legs.tasks()) {
             let surfaces = &self.nearby.surfaces;
-            if task.path.len() > 2
-                || strand.touches(&task, surfaces, scratch)
-                || strand.crosses(&task, surfaces)
-            {
-                *strand = Strand::along(task.path, task.segments);
+            if task.path.len() > 2 || !strand.is_clear(&task, surfaces, scratch) {
+                *strand = Strand::hindered(&task, surfaces, scratch);
             }
         }
     }

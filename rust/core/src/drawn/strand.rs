@@ -49,6 +49,8 @@ const COIL_TIME: f64 = 1.0;
 const SHORTEST_LINK: f64 = 1e-4;
 /// Allowance for moves that a point's speed does not foretell, in m/s.
 const SURPRISE_SPEED: f64 = 3.0;
+/// These find how far a tail can hang to a thousandth of its length.
+const TAIL_BISECTIONS: usize = 10;
 
 /// What a strand is asked to do in one tick.
 #[derive(Clone, Copy, Debug)]
@@ -142,8 +144,31 @@ impl Strand {
         Self { length: task.length(), ..Self::along(&curve, task.segments) }
     }
 
+    /// For a strand with no room to hang. It starts on its path, and a tail hangs as far as it is clear.
+    pub fn hindered(task: &Task, surfaces: &[Surface], scratch: &mut Scratch) -> Self {
+        let mut longest = Self::along(task.path, task.segments);
+        if task.path.len() > 1 || task.pinned[0] == task.pinned[1] {
+            return longest;
+        }
+        let (mut clear, mut blocked) = (0.0, task.slack);
+        for _ in 0..TAIL_BISECTIONS {
+            let shorter = Task { slack: 0.5 * (clear + blocked), ..*task };
+            let strand = Self::hanging(&shorter);
+            if strand.is_clear(&shorter, surfaces, scratch) {
+                (clear, longest) = (shorter.slack, strand);
+            } else {
+                blocked = shorter.slack;
+            }
+        }
+        longest
+    }
+
+    pub fn is_clear(&self, task: &Task, surfaces: &[Surface], scratch: &mut Scratch) -> bool {
+        !self.touches(task, surfaces, scratch) && !self.crosses(task, surfaces)
+    }
+
     /// Whether any link passes into or out of a surface, further than `task.radius` from its ends.
-    pub fn crosses(&self, task: &Task, surfaces: &[Surface]) -> bool {
+    fn crosses(&self, task: &Task, surfaces: &[Surface]) -> bool {
         self.points.windows(2).any(|pair| {
             let [from, to] = [0, 1].map(|end| pair[end].move_towards(pair[1 - end], task.radius));
             surfaces.iter().any(|surface| surface.obstacle.cast(from, to).is_some())
