@@ -75,6 +75,8 @@ pub(crate) struct Slip {
     /// The ropes before it and after it.
     pub ropes: [Option<usize>; 2],
     pub hold: SlipHold,
+    /// N by which its friction's bound last changed while it slipped, in this tick.
+    pub last_step: f64,
 }
 
 /// Forces are in N, and speeds in m/s.

@@ -134,8 +134,14 @@ impl Group<'_> {
         let steps = (is_wrong && slipping.len() <= MOST_NEWTON).then(|| self.newton_steps(&slipping));
         for (index, station) in slipping.iter().enumerate() {
             let step = steps.as_ref().map(|steps| steps[index]).filter(|step| step.is_finite());
-            if let SlipHold::Friction { most, .. } = &mut self.data.slips[station.slip].hold {
-                *most = (*most + step.unwrap_or(station.miss)).max(0.0);
+            let Slip { hold, last_step, .. } = &mut self.data.slips[station.slip];
+            if let SlipHold::Friction { most, .. } = hold {
+                // Newton would leap for ever between a slack tail and a belayer who gives way, so a step
+                // that turns back goes half way at most.
+                let step = step.unwrap_or(station.miss).max(-*most);
+                let limit = if step * *last_step < 0.0 { 0.5 * last_step.abs() } else { f64::INFINITY };
+                *last_step = step.abs().min(limit).copysign(step);
+                *most += *last_step;
             }
         }
         is_wrong

@@ -64,7 +64,12 @@ impl Spans {
             self.marks[index].slip = hold.map(|hold| {
                 let mass = SLIP_MASS * burden.lightest / ratio;
                 let body = add_slip_body(data, mass, self.marks[index].speed);
-                data.slips.push(Slip { body, ropes: ropes.map(|span| Some(self.first_rope + span?)), hold });
+                data.slips.push(Slip {
+                    body,
+                    ropes: ropes.map(|span| Some(self.first_rope + span?)),
+                    hold,
+                    last_step: 0.0,
+                });
                 data.slips.len() - 1
             });
         }
