@@ -60,7 +60,7 @@ const TIME_SCALES: Array[float] = [0.0, 0.02, 0.1, 0.5, 1.0, 1.0, 2.0, 4.0]
 const FREED_EMITTER := "while a signal is being emitted"
 ## These can ask for a new leash or attachable, which the engine refuses as it would any node.
 const MAKE_NODES: Array[String] = [
-	"change_property", "tie", "use_artifact", "use_grapple", "use_grip"
+	"change_property", "tie", "use_artifact", "use_grapple", "use_grip", "snap"
 ]
 const BUSY_PARENT := "Parent node is busy setting up children"
 

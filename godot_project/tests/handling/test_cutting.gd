@@ -118,3 +118,15 @@ func test_grips_and_distances_are_saved_in_version_2():
 	grip.leash.dispose()
 	cable(top, body, 8.0)
 	equal(JSON.parse_string(LeashSave.to_json(self)).version, 1)
+
+
+func test_a_piece_that_its_parent_refuses_arrives_later():
+	var leash := cable(anchor(), anchor(Vector3(4, 0, 0)), 4.0, {dangles = true})
+	var pieces := record(leash.split)
+	var sibling := anchor()
+	sibling.tree_exiting.connect(leash.snap)
+	expect_error("Parent node is busy")
+	sibling.free()
+	await frames(2)
+	equal(pieces[0].get_parent(), self)
+	near(leash.max_length + pieces[0].max_length, 4.0, 1e-6)

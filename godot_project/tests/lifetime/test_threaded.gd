@@ -55,3 +55,14 @@ func test_a_grapple_fires_from_a_call_that_comes_as_the_engine_steps():
 	get_tree().create_timer(0.0, true, true).timeout.connect(move_last, CONNECT_DEFERRED)
 	await ticks(2)
 	equal(caught, [true])
+
+
+func test_a_rope_is_struck_and_read_between_ticks():
+	var load := ball(Vector3(0, -2, 0), 2.0)
+	var leash := cable(anchor(), load, 2.0)
+	await seconds(0.5)
+	await frames(1)
+	leash.apply_impulse(Vector3(2, 0, 0), 2.0)
+	await ticks(2)
+	await frames(1)
+	near(leash.get_velocity_at(2.0).x, 1.0, 0.05)

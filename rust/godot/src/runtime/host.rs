@@ -252,7 +252,9 @@ impl Host for EngineHost {
 
     fn velocity_at(&self, body: BodyId, point: DVec3) -> Option<DVec3> {
         let body = self.bodies.get(body).filter(|body| body.spatial.in_tree().is_some())?;
-        body.movable.as_ref()?.velocity_at(point)
+        body.movable
+            .as_ref()?
+            .velocity_at(point, body.dynamic.as_ref().map_or(Vector3::ZERO, Dynamic::centre))
     }
 
     fn is_running(&self, node: NodeId) -> bool {

@@ -71,6 +71,11 @@ impl Dynamic {
         })
     }
 
+    /// The centre of mass, local to the body.
+    pub fn centre(&self) -> Vector3 {
+        self.detail.centre
+    }
+
     pub fn expire(&mut self) {
         self.settings_expire_in = 0;
     }

@@ -1,11 +1,10 @@
 //! Tells the kinds of body apart.
 
 use glam::DVec3;
-use godot::classes::physics_server_3d::BodyMode;
+use godot::classes::physics_server_3d::{BodyMode, BodyState};
 use godot::classes::rigid_body_3d::FreezeMode;
 use godot::classes::{
-    AnimatableBody3D, CharacterBody3D, PhysicalBone3D, PhysicsBody3D, PhysicsDirectBodyState3D,
-    PhysicsServer3D, RigidBody3D,
+    AnimatableBody3D, CharacterBody3D, PhysicalBone3D, PhysicsBody3D, PhysicsServer3D, RigidBody3D,
 };
 use godot::prelude::*;
 use leash_core::body::Kind;
@@ -64,30 +63,33 @@ impl Movable {
         BodySnapshot { kind, pose: to_pose(body.get_global_transform()), mass: mass.into() }
     }
 
-    /// m/s at a point of a dynamic body or a character.
-    pub fn velocity_at(&self, point: DVec3) -> Option<DVec3> {
+    /// m/s at a point of a dynamic body or a character. `centre` is its centre of mass, local to it.
+    pub fn velocity_at(&self, point: DVec3, centre: Vector3) -> Option<DVec3> {
         if let Self::Character(character) = self {
             return Some(to_core(character.get_velocity()));
         }
-        let state = self.dynamic_state()?;
-        Some(to_core(
-            state.get_velocity_at_local_position(to_godot(point) - self.body().get_global_position()),
-        ))
+        let (server, rid) = (PhysicsServer3D::singleton(), self.dynamic_rid()?);
+        let read = |state| server.body_get_state(rid, state).try_to().ok().map(to_core);
+        let arm = point - to_core(self.body().get_global_transform() * centre);
+        Some(read(BodyState::LINEAR_VELOCITY)? + read(BodyState::ANGULAR_VELOCITY)?.cross(arm))
     }
 
     /// Gives a dynamic body, or a character of `mass` kg, an impulse (N·s) at a point.
     pub fn push(&self, impulse: DVec3, point: DVec3, mass: f64) {
         if let Self::Character(character) = self {
             character.clone().set_velocity(character.get_velocity() + to_godot(impulse / mass));
-        } else if let Some(mut state) = self.dynamic_state() {
+        } else if let Some(rid) = self.dynamic_rid() {
             let position = to_godot(point) - self.body().get_global_position();
-            state.apply_impulse_ex(to_godot(impulse)).position(position).done();
+            PhysicsServer3D::singleton()
+                .body_apply_impulse_ex(rid, to_godot(impulse))
+                .position(position)
+                .done();
         }
     }
 
-    fn dynamic_state(&self) -> Option<Gd<PhysicsDirectBodyState3D>> {
-        let is_dynamic = self.snapshot().kind == Kind::Dynamic;
-        is_dynamic.then(|| PhysicsServer3D::singleton().body_get_direct_state(self.body().get_rid()))?
+    /// For the server, which answers at any time. Threaded physics has direct states only in a tick.
+    fn dynamic_rid(&self) -> Option<Rid> {
+        (self.snapshot().kind == Kind::Dynamic).then(|| self.body().get_rid())
     }
 
     /// kg, for a body that forces move, or would if it were not frozen.

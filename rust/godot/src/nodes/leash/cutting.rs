@@ -46,17 +46,25 @@ pub fn cut_as_told(rope: RopeId, distance: f64) -> Option<NodeId> {
     settle(rope, &shape, 0.0);
 
     let (parent, is_ready) = (node_id(&parent), takes_children(&parent));
+    // Returns false if the parent refused. Nothing tells beforehand that it is busy with another child.
     let arrive = move || {
-        let Some(piece) = alive::<Leash>(id).filter(|piece| piece.get_parent().is_none()) else { return };
-        let Some(mut parent) = alive::<Node>(parent) else { return piece.free() };
+        let Some(piece) = alive::<Leash>(id).filter(|piece| piece.get_parent().is_none()) else {
+            return true;
+        };
+        let Some(mut parent) = alive::<Node>(parent) else {
+            piece.free();
+            return true;
+        };
         parent.add_child_ex(&piece).force_readable_name(true).done();
+        if alive::<Leash>(id).is_some_and(|piece| piece.get_parent().is_none()) {
+            return false;
+        }
         runtime::edit(other, |piece| piece.restore_bends(&bends));
         settle(other, &shape, distance);
+        true
     };
-    if is_ready {
-        arrive();
-    } else {
-        signals::when_idle(arrive);
+    if !(is_ready && arrive()) {
+        signals::when_idle(move || _ = arrive());
     }
     Some(id)
 }
