@@ -82,8 +82,10 @@ func _object(property: Dictionary) -> Object:
 			return _stage.one_of(_stage.styles)
 		"leash_scene":
 			return _stage.leash_scene
-		"snap_effect":
+		"snap_effect", "end_a_scene", "end_b_scene":
 			return _stage.effect
+		"link_mesh":
+			return BoxMesh.new()
 		"snap_sound":
 			# The audio thread frees what it played in its own time, which would count as a leak.
 			return null

@@ -87,7 +87,13 @@ func _hop_on_a_held_box(style, at, label, mass):
 	player.jumps = true
 	var jump = 4.5 * 4.5 / (2.0 * G) + 4.5 * tick_time()
 	var feet = func(): return player.position.y - STANDING.y
-	below(await peak(4.0, feet), 0.4 + jump + 0.3, label)
+	# A box that has tipped over is a higher step than the 0.4 m that it starts as.
+	var step := [0.0]
+	var over_box = func():
+		var height: float = box.basis.transposed().y.abs().dot(Vector3(1, 0.4, 1))
+		step[0] = maxf(step[0], height)
+		return feet.call() - step[0]
+	below(await peak(4.0, over_box), jump + 0.3, label)
 	player.jumps = false
 	await seconds(1.5)
 	leash.reel_to(0.0, 2.0)

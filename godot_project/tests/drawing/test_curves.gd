@@ -45,7 +45,7 @@ func test_vertical_and_coincident_ends_hang_in_a_narrow_loop():
 
 
 func test_wind_leans_a_slack_rope():
-	var leash := strung(Vector3.ZERO, Vector3(8, 0, 0), 10.0, CATENARY)
+	var leash := strung(Vector3.ZERO, Vector3(8, 0, 0), 10.0)
 	leash.style.wind = Vector3(0, 0, 5)
 	near(rad_to_deg(atan2(middle(leash).z, -middle(leash).y)), 17.0, 0.5)
 

@@ -17,7 +17,13 @@ func test_defaults():
 		fade_time = 0.4,
 		snap_effect = null,
 		snap_sound = null,
+		link_mesh = null,
+		min_pixel_width = 0.0,
 	}
+	var plain := MeshInstance3D.new()
+	for property in ["layers", "cast_shadow", "gi_mode", "transparency", "visibility_range_end"]:
+		expected[property] = plain.get(property)
+	plain.free()
 	for property in expected:
 		equal(style.get(property), expected[property], property)
 	equal([LeashStyle.SHAPE_SAG, LeashStyle.SHAPE_CATENARY, LeashStyle.SHAPE_SIMULATED], [0, 1, 2])
@@ -34,6 +40,16 @@ func test_a_bad_value_gets_one_error_and_changes_nothing():
 		shape = [-1, 3],
 		wind = [Vector3(NAN, 0, 0), Vector3.INF],
 		fade_time = [-1.0, NAN, INF],
+		link_spacing = [0.0, NAN, INF],
+		link_twist = [NAN],
+		min_pixel_width = [-1.0, NAN],
+		layers = [-1, 1 << 32],
+		cast_shadow = [-1, 4],
+		gi_mode = [3],
+		transparency = [-0.1, 1.1, NAN],
+		visibility_range_begin = [-1.0],
+		visibility_range_end_margin = [INF],
+		visibility_range_fade_mode = [3],
 	}
 	for property in bad:
 		var before = style.get(property)

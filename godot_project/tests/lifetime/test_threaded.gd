@@ -66,3 +66,12 @@ func test_a_rope_is_struck_and_read_between_ticks():
 	await ticks(2)
 	await frames(1)
 	near(leash.get_velocity_at(2.0).x, 1.0, 0.05)
+
+
+func test_a_rope_that_is_read_between_ticks_finds_the_floor():
+	ground()
+	var leash := rope(anchor(Vector3(0, 0.2, 0)), anchor(Vector3(3, 0.2, 0)), 8.0)
+	for _frame in 4:
+		await frames(1)
+		leash.get_rope_points()
+	near(leash.get_rope_points()[9].y, 0.02, 1e-3)

@@ -5,6 +5,7 @@ const REFUSAL := "must be called on the main thread"
 ## Besides the getters of properties, these answer on any thread.
 const HARMLESS := [
 	"Leash.between",
+	"Leash.get_grips",
 	"Leash.get_statistics",
 	"Leash.get_tension",
 	"Leash.is_drawing_forced",

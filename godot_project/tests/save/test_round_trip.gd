@@ -19,6 +19,11 @@ func unusual_leash() -> Leash:
 		break_force = INF,
 		break_window = 0.25,
 		reel_max_force = 77.0,
+		reel_slip_force = 88.0,
+		reel_slip_length = 9.5,
+		friction = 0.3,
+		mass_per_length = 0.125,
+		dangles = true,
 		obstruction = Leash.OBSTRUCTION_WRAP,
 		collision_mask = 0xFFFFFFFF,
 		guides = [named(anchor(), "Ring")],
@@ -210,3 +215,26 @@ func test_a_handler_may_free_the_root_during_a_load():
 	allow_error("while a signal is being emitted")
 	leash.disposed.connect(func(_reason): level.free())
 	equal(LeashSave.from_json(level, LeashSave.to_json(level)).leashes, [])
+
+
+func test_every_property_of_a_style_with_no_file_survives():
+	var style := LeashStyle.new()
+	var scene := load("res://addons/leash/styles/grappling_hook.tscn")
+	var chain: LeashStyle = load("res://addons/leash/styles/chain_links.tres")
+	var values := {link_mesh = chain.link_mesh, end_a_scene = scene, end_b_scene = scene}
+	for property in ClassDB.class_get_property_list("LeashStyle", true):
+		match property.type:
+			TYPE_BOOL:
+				values[property.name] = true
+			TYPE_INT:
+				values[property.name] = 2
+			TYPE_FLOAT:
+				values[property.name] = 1.0 / values.size()
+	for property in values:
+		style.set(property, values[property])
+	var leash := rope(named(anchor(), "A"), named(anchor(), "B"), 1.0, {style = style})
+	var text := LeashSave.to_json(self)
+	leash.free()
+	var loaded: LeashStyle = restore(text)[0].style
+	for property in values:
+		equal(loaded.get(property), values[property], property)

@@ -4,6 +4,7 @@
 pub mod body;
 pub mod character;
 pub mod drawn;
+pub mod gravity;
 pub mod joint;
 pub mod limits;
 pub mod polyline;

@@ -71,7 +71,10 @@ fn each_tool(action: impl Fn(NodeId)) {
 /// Wakes, wraps, solves and pulls, a batch of ropes at a time, so that later sweeps see earlier moves.
 fn step(pace: Pace) {
     let started = Instant::now();
-    runtime::with(|runtime| runtime.stepper.start(&mut runtime.world, &mut runtime.host, pace));
+    runtime::with(|runtime| {
+        runtime.spaces.expire();
+        runtime.stepper.start(&mut runtime.world, &mut runtime.host, pace);
+    });
     while let Some(moves) = runtime::with(solve_until_a_move) {
         // Moving a node can run its script.
         moves.iter().for_each(make_move);

@@ -1,7 +1,7 @@
 //! What the drawn rope is told of a rope.
 
 use glam::{DVec3, Vec3};
-use leash_core::drawn::Route;
+use leash_core::drawn::{Route, spread_turns};
 use leash_core::polyline::path_length;
 use leash_core::rope::Mode;
 
@@ -78,6 +78,12 @@ impl Rope {
         }
     }
 
+    /// m that its ties moved in the last tick, on average.
+    pub fn last_travel(&self) -> DVec3 {
+        let sum: Vec3 = self.path.ties().map(|tie| tie.last_travel).sum();
+        sum.as_dvec3() / self.path.ties().count().max(1) as f64
+    }
+
     /// A divided rope knows how much of it is in each leg.
     fn share_slack(&self, route: &mut Route) {
         if self.path.spans.is_none() || route.guides.is_empty() {
@@ -103,9 +109,13 @@ impl Rope {
         }
         let before = route.span();
         let between_ends = 1..route.corners.len().saturating_sub(1);
-        for (corner, bend) in between_ends.filter(|corner| !route.guides.contains(corner)).zip(bends) {
-            route.corners[corner] += bend.outward * radius;
+        let on_bends = between_ends.filter(|corner| !route.guides.contains(corner)).zip(bends);
+        if bends.len() > 1 {
+            let mut edges = vec![[DVec3::ZERO; 2]; route.corners.len()];
+            on_bends.clone().for_each(|(corner, bend)| edges[corner] = bend.edge);
+            spread_turns(&mut route.corners, &edges, 2.0 * radius);
         }
+        on_bends.for_each(|(corner, bend)| route.corners[corner] += bend.outward * radius);
         route.length += route.span() - before;
     }
 }

@@ -8,6 +8,9 @@ use tempfile::NamedTempFile;
 
 use crate::{debian, files, process};
 
+/// The first starts quickest, and needs no Vulkan.
+pub const RENDERERS: [&str; 3] = ["gl_compatibility", "forward_plus", "mobile"];
+
 /// A private X server where there is an Xvfb to be had, and otherwise the desktop.
 pub struct Display {
     server: Option<(Child, String)>,
@@ -55,8 +58,12 @@ impl Display {
     }
 
     /// Sets Godot to draw on this display, with no sound.
-    pub fn show(&self, mut godot: Command) -> Command {
-        self.connect(&mut godot).args(["--audio-driver", "Dummy", "--rendering-method", "gl_compatibility"]);
+    pub fn show(&self, godot: Command) -> Command {
+        self.show_with(godot, RENDERERS[0])
+    }
+
+    pub fn show_with(&self, mut godot: Command, renderer: &str) -> Command {
+        self.connect(&mut godot).args(["--audio-driver", "Dummy", "--rendering-method", renderer]);
         godot
     }
 }

@@ -16,6 +16,8 @@ const IDLE_TICKS_IN_FRAMES: u32 = 16;
 /// The default means "never seen". Velocities are in m/s.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Conduct {
+    /// m/s of its platform in the last tick.
+    pub(crate) platform: DVec3,
     /// Where last tick left it, how it really moved, and the velocity that its script was left.
     pub(crate) position: Option<DVec3>,
     pub(crate) velocity: DVec3,

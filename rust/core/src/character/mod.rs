@@ -120,8 +120,13 @@ impl Character {
             let into_wall = state.wall.map_or(DVec3::ZERO, |wall| {
                 wall * (conduct.handed - step.answer).dot(wall).clamp(conduct.handed.dot(wall).min(0.0), 0.0)
             });
+            // The engine lets an overhang take only level speed, and the rest must not pass for a jump.
+            let lost = (conduct.handed + habit.gravity(state.up, body.gravity, state.floats) * time
+                - step.answer)
+                .dot(state.up);
+            let kept = (into_wall.dot(state.up) - lost.max(0.0)).max(0.0);
             let run = Run {
-                handed: conduct.handed - into_wall,
+                handed: conduct.handed - into_wall + state.up * kept,
                 answer: step.answer,
                 last_answer: conduct.answer,
                 time,

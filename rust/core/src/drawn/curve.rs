@@ -2,12 +2,14 @@
 
 use glam::DVec3;
 
+use super::resting::Span;
 use super::route::length_of;
+use crate::solid::Obstacle;
 
 /// Less slack than this, in m, is drawn straight. On an 8 m span it would sag by 2 mm.
 pub(super) const STRAIGHT_SLACK: f64 = 1e-6;
 /// A rope that doubles back opens into a loop of this many diameters, so it never overlaps itself.
-const LOOP_WIDTH: f64 = 5.0;
+pub(super) const LOOP_WIDTH: f64 = 5.0;
 /// In m, for a rope of no width: a catenary needs some level distance.
 const NARROWEST_LOOP: f64 = 1e-3;
 /// From its starting guess, Newton's method reaches 1e-9 in this many steps for any slack.
@@ -25,6 +27,8 @@ pub(super) struct Drape<'a> {
     pub segments: usize,
     /// The rope's diameter, in m.
     pub width: f64,
+    /// What it rests on.
+    pub ground: &'a [Obstacle],
 }
 
 impl Drape<'_> {
@@ -46,9 +50,15 @@ impl Drape<'_> {
             let segments = due.saturating_sub(placed).max(1);
             placed = due;
             let hang = Hang { from: pair[0], to: pair[1], down, segments, width: self.width };
+            let first = points.len() - 1;
             match self.sag {
                 Some(sag) => hang.parabola(droop(span, self.slack, sag) * share, points),
                 None => hang.catenary(self.slack * share, points),
+            }
+            if self.slack >= STRAIGHT_SLACK {
+                let length = (span + self.slack) * share;
+                Span { points: &mut points[first..], up: -down, radius: self.width / 2.0, length }
+                    .rest_on(self.ground);
             }
         }
     }

@@ -56,10 +56,8 @@ impl Line {
         // Blending with the nearer neighbour turns a rider smoothly through each point.
         let neighbour = if fraction < 0.5 { index.saturating_sub(1) } else { index + 1 };
         let forward = heading(index).lerp(heading(neighbour), (fraction - 0.5).abs());
-        let back = -forward.normalize_or(DVec3::NEG_Z);
-        let right = DVec3::Y.cross(back).normalize_or(DVec3::X);
         let position = piece[index].lerp(piece[index + 1], fraction);
-        Some((position, DMat3::from_cols(right, back.cross(right), back)))
+        Some((position, upright(forward.normalize_or(DVec3::NEG_Z))))
     }
 
     /// The ratio at which [`Line::sample`] comes nearest to `target`.
@@ -104,6 +102,12 @@ impl Line {
     pub fn bounds(&self) -> Bounds {
         Bounds::of(self.points.iter().copied()).grown(2.0 * self.radius)
     }
+}
+
+/// The basis whose -Z is the unit vector `forward`, and whose Y is as near to up as it can be.
+pub(super) fn upright(forward: DVec3) -> DMat3 {
+    let right = forward.cross(DVec3::Y).normalize_or(DVec3::X);
+    DMat3::from_cols(right, right.cross(forward), -forward)
 }
 
 /// A spline's rate of change at a point, per segment. Its height is the harmonic mean of the rises

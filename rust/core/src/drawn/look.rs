@@ -2,9 +2,6 @@
 
 use glam::DVec3;
 
-/// Acceleration of a rope per unit of wind speed, in 1/s: 5 m/s leans it by 17°.
-const WIND_RESPONSE: f64 = 0.6;
-
 /// How a slack rope is laid out between its ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Shape {
@@ -37,11 +34,6 @@ impl Look {
 
     pub fn radius(&self) -> f64 {
         self.width / 2.0
-    }
-
-    /// What the wind alone does to the rope, in m/s².
-    pub(super) fn wind_acceleration(&self) -> DVec3 {
-        self.wind * WIND_RESPONSE
     }
 }
 

@@ -2,18 +2,24 @@
 //!
 //! ```text
 //! Route + Look -> DrawnRope::trace -> Line -> place_rings -> tube
+//!                                          -> Frames -> links and fittings
 //! ```
 
 mod chain;
+mod coil;
 mod contacts;
 mod curve;
+mod frames;
+mod ground;
 mod legs;
+mod lens;
 mod level;
 mod line;
 mod look;
 mod nearby;
 mod ray;
 mod relax;
+mod resting;
 mod rings;
 mod rope;
 mod route;
@@ -22,8 +28,14 @@ mod saved;
 mod snap;
 mod straight;
 mod strand;
+mod tail;
 pub mod tube;
+mod wind;
 
+pub use coil::spread_turns;
+pub use frames::{Bearing, Frames};
+pub use ground::{Ground, Lookout, Reach};
+pub use lens::Lens;
 pub use level::Level;
 pub use line::Line;
 pub use look::{Look, Shape};

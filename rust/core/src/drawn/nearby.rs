@@ -12,6 +12,14 @@ pub struct Scenery<'a> {
     pub mask: u32,
 }
 
+impl Scenery<'_> {
+    pub(super) fn find(&mut self, region: &Bounds, found: &mut Vec<Obstacle>) {
+        // Centred at the rope's highest level, which a hill under it is least likely to cover.
+        let region = region.centred_on(region.centre().with_y(region.max.y));
+        self.surroundings.obstacles_in(&region, self.mask, &[], found);
+    }
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Nearby {
     /// Sorted by id.
@@ -25,7 +33,7 @@ impl Nearby {
         let Some(region) = &self.region else {
             return true;
         };
-        scenery.surroundings.obstacles_in(region, scenery.mask, &[], found);
+        scenery.find(region, found);
         found.len() != self.surfaces.len()
             || found.iter().zip(&self.surfaces).any(|(now, then)| !now.is_same_as(&then.obstacle))
     }
@@ -37,10 +45,8 @@ impl Nearby {
 
     /// `elapsed` is the time in which any change of place came about, in s.
     pub fn look(&mut self, region: Bounds, elapsed: f64, scenery: &mut Scenery, found: &mut Vec<Obstacle>) {
-        // Centred at the rope's highest level, which a hill under it is least likely to cover.
-        let region = region.centred_on(region.centre().with_y(region.max.y));
         self.region = Some(region);
-        scenery.surroundings.obstacles_in(&region, scenery.mask, &[], found);
+        scenery.find(&region, found);
         let known = self.surfaces.len();
         for obstacle in found.drain(..) {
             let earlier = &self.surfaces[..known];

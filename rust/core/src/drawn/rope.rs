@@ -4,12 +4,15 @@ use std::slice;
 
 use glam::DVec3;
 
-use super::curve::Drape;
+use super::curve::{Drape, LOOP_WIDTH, STRAIGHT_SLACK};
 use super::legs::Legs;
 use super::nearby::Nearby;
 use super::rings::{CAP_RINGS, FAN_RINGS};
 use super::strand::{Strand, Task};
-use super::{Line, Look, Route, SavedStrand, Scenery, Scratch, Shape, ShapeError, snap};
+use super::wind::{self, AIR_DRAG};
+use super::{
+    Ground, Line, Look, Reach, Route, SavedStrand, Scenery, Scratch, Shape, ShapeError, length_of, snap,
+};
 use crate::solid::Bounds;
 
 /// How often a sleeping rope looks for things that have come near, in s.
@@ -18,8 +21,6 @@ const WATCH_INTERVAL: f64 = 0.25;
 const TELEPORT_DISTANCE: f64 = 5.0;
 /// Ends whose jumps differ by less, in m, have been moved together.
 const SAME_SHIFT: f64 = 1.0;
-/// The gusts in the wind: share of its strength, and rate in rad/s. The rates never line up.
-const GUSTS: [(f64, f64); 2] = [(0.25, 1.3), (0.12, 3.1)];
 /// Sharp turns that a simulated rope can show rounded at one time. Any more are mitred.
 const SIMULATED_FANS: usize = 2;
 /// Likewise for the corners of a path. Where there are more, most are slight.
@@ -29,11 +30,19 @@ const TEXTURE_STRETCH: f64 = 3.0;
 /// For this many ticks a new rope is laid again when obstacles appear: CSG and GridMap make their
 /// shapes a frame after they enter the tree.
 const PROVISIONAL_TICKS: u8 = 12;
+/// A tail that is laid on the floor strays by about this many links from where it would hang.
+const COIL_LINKS: f64 = 4.0;
+/// A free curve is longer than the line through its points by less than this factor.
+const RESTING_LENGTH: f64 = 1.02;
 /// With less slack than this share of its length, a rope moves as a whole with its ends.
 const NEARLY_TAUT: f64 = 0.05;
 
 #[derive(Debug, Default)]
 pub struct DrawnRope {
+    /// What it rests on while it is drawn as a curve.
+    pub ground: Ground,
+    /// The share of the wind that it feels as a curve. None is all.
+    breeze: Option<f64>,
     strands: Vec<Strand>,
     nearby: Nearby,
     /// The colliders that it lay on when it fell asleep.
@@ -48,6 +57,8 @@ pub struct DrawnRope {
     slept_on: (Route, Option<Look>),
     /// How many of its [`PROVISIONAL_TICKS`] are left.
     provisional: u8,
+    /// The last tick's loose ends and gravity. A change in either wakes it, though nothing has moved.
+    hung_by: ([bool; 2], DVec3),
 }
 
 impl DrawnRope {
@@ -147,14 +158,50 @@ impl DrawnRope {
     fn legs<'a>(&self, route: &'a Route, look: &'a Look, dt: f64) -> Legs<'a> {
         let mut pull = route.gravity;
         if look.wind != DVec3::ZERO {
-            let gusts = GUSTS.map(|(share, rate)| share * (rate * self.clock).sin());
-            pull += look.wind_acceleration() * (1.0 + gusts[0] + gusts[1]);
+            let is_curve = look.shape != Shape::Simulated && !self.is_snapped();
+            let share = if is_curve { self.breeze.unwrap_or(1.0) } else { wind::gust(self.clock) };
+            pull += look.wind * (AIR_DRAG * share);
         }
         let halves = match &self.strands[..] {
             [a, b] if self.is_snapped() => Some([a, b].map(|half| (half.length, half.points.len() - 1))),
             _ => None,
         };
         Legs { route, look, pull, dt, halves }
+    }
+
+    /// Tells a curve how fast its ends move, in m/s, and the time, in s. Returns whether that changes it.
+    pub fn feel_wind(&mut self, route: &Route, look: &Look, velocity: DVec3, time: f64) -> bool {
+        let share = wind::felt_share(&look.on(route), route.corners[0], velocity, time);
+        self.breeze.replace(share) != Some(share)
+    }
+
+    /// Whether it is drawn as a curve: by its shape, or since it has yet to be simulated.
+    pub fn is_curve(&self, route: &Route, look: &Look) -> bool {
+        let shape = look.on(route).shape;
+        self.strands.is_empty() && !self.is_snapped() && (shape == Shape::Simulated || !route.dangles())
+    }
+
+    /// None unless there is slack to draw.
+    pub fn reach<'a>(&self, route: &'a Route, look: &Look) -> Option<Reach<'a>> {
+        let (look, slack) = (&look.on(route), route.slack());
+        if slack < STRAIGHT_SLACK || !route.is_drawable() {
+            return None;
+        }
+        // Slack rope stays inside the ellipse that has its ends as foci.
+        let bulge = 0.5 * (slack * (2.0 * route.span() + slack)).sqrt();
+        let depth = match look.shape {
+            _ if route.dangles() => slack,
+            Shape::Sag => bulge.min(look.sag),
+            _ => bulge,
+        };
+        let droop = self.legs(route, look, 0.0).pull.normalize_or(DVec3::NEG_Y) * depth;
+        Some(Reach { path: &route.corners, droop, girth: LOOP_WIDTH * look.width })
+    }
+
+    /// The middle of a rope that is being simulated.
+    pub fn middle(&self) -> Option<DVec3> {
+        let strand = self.strands.get(self.strands.len() / 2)?;
+        Some(strand.points[strand.points.len() / 2])
     }
 
     /// Advances a simulated or snapped rope by `dt` seconds.
@@ -182,6 +229,10 @@ impl DrawnRope {
             return self.reset();
         }
         self.clock += dt;
+        self.ground.forget();
+        if std::mem::replace(&mut self.hung_by, (route.loose, route.gravity)) != self.hung_by {
+            self.wake();
+        }
         self.follow_origin(route, look);
         let legs = self.legs(route, look, dt);
         if !self.fits(legs) {
@@ -209,7 +260,7 @@ impl DrawnRope {
         if legs.tasks().all(|task| task.is_taut()) {
             self.nearby.forget();
         } else {
-            self.nearby.look(self.reach(legs), elapsed, scenery, &mut scratch.found);
+            self.nearby.look(self.region(legs), elapsed, scenery, &mut scratch.found);
         }
         for (strand, task) in self.strands.iter_mut().zip(legs.tasks()) {
             strand.tick(&task, &self.nearby.surfaces, scratch);
@@ -244,23 +295,24 @@ impl DrawnRope {
             && self.pairs(legs).all(|(strand, task)| strand.end_travel(&task) < TELEPORT_DISTANCE)
     }
 
-    fn reach(&self, legs: Legs) -> Bounds {
+    fn region(&self, legs: Legs) -> Bounds {
         let boxes = self.pairs(legs).map(|(strand, task)| strand.reach(&task));
         Bounds::of(boxes.flat_map(|bounds| [bounds.min, bounds.max]))
     }
 
-    /// A strand starts out hanging where there is room. Otherwise it starts short of what is in its way
-    /// and falls from there, so that it lands on top of things.
+    /// A strand starts out hanging where there is room. Otherwise it starts straight and falls from
+    /// there, so that it lands on top of things.
     fn lay(&mut self, legs: Legs, scenery: &mut Scenery, scratch: &mut Scratch) {
         self.reset();
         // Most ropes have one strand, and a list would start with room for four.
         self.strands.reserve_exact(legs.count());
         self.strands.extend(legs.tasks().map(|task| Strand::hanging(&task)));
-        self.nearby.look(self.reach(legs), legs.dt, scenery, &mut scratch.found);
+        let tail = legs.route.slack() / legs.look.segments as f64 * f64::from(legs.route.dangles());
+        self.nearby.look(self.region(legs).grown(COIL_LINKS * tail), legs.dt, scenery, &mut scratch.found);
         for (strand, task) in self.strands.iter_mut().zip(legs.tasks()) {
             let surfaces = &self.nearby.surfaces;
             if task.path.len() > 2 || !strand.is_clear(&task, surfaces, scratch) {
-                *strand = Strand::hindered(&task, surfaces, scratch);
+                *strand = Strand::hindered(&task, surfaces);
             }
         }
     }
@@ -324,6 +376,7 @@ impl DrawnRope {
                 pull: legs.pull,
                 segments,
                 width: look.width,
+                ground: self.ground.obstacles(),
             };
             if route.slacks.is_empty() {
                 drape(&route.corners, route.slack(), segments).hang(&mut line.points);
@@ -334,6 +387,10 @@ impl DrawnRope {
                 }
                 segments *= legs.count();
             }
+        }
+        if !self.ground.obstacles().is_empty() {
+            // The rope that would hang below the ground is not drawn.
+            length = length.min(RESTING_LENGTH * length_of(&line.points));
         }
         if look.shape != Shape::Sag || route.slack() == 0.0 {
             line.fibre_length = Some(fibre_length(length, route.length));
@@ -357,7 +414,7 @@ impl DrawnRope {
                 follow_ends(&self.strands[leg], &task, blend, points);
                 length += self.strands[leg].length;
             } else {
-                task.hang(points);
+                task.hang(self.ground.obstacles(), points);
                 length += task.length();
             }
         }
@@ -382,7 +439,18 @@ pub(super) fn fibre_length(drawn_length: f64, own_length: f64) -> f64 {
 /// Appends a strand's points, bent so that its ends lie where they are drawn in this frame.
 fn follow_ends(strand: &Strand, task: &Task, blend: f64, points: &mut Vec<DVec3>) {
     let last = strand.points.len() - 1;
-    let point = |index: usize| strand.before[index].lerp(strand.points[index], blend);
+    let step = |index: usize| strand.points[index] - strand.before[index];
+    let at_blend = |index: usize| strand.before[index] + step(index) * blend;
+    // Ends that are ahead of the tick take along the rope that moves with them, but none that lies still.
+    let pinned = || (0..2).filter(|&end| task.pinned[end]);
+    let drift = pinned().map(|end| step(end * last)).sum::<DVec3>() / pinned().count().max(1) as f64;
+    let ahead = pinned().map(|end| task.ends()[end] - at_blend(end * last)).sum::<DVec3>()
+        / pinned().count().max(1) as f64;
+    let share =
+        |motion: DVec3| (motion.dot(drift) / drift.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+    let lead = drift * share(ahead);
+    let point =
+        |index: usize| at_blend(index) + if lead == DVec3::ZERO { lead } else { lead * share(step(index)) };
     let lag = |end: usize| {
         if task.pinned[end] { task.ends()[end] - point(end * last) } else { DVec3::ZERO }
     };

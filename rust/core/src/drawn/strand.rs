@@ -6,10 +6,12 @@ use super::contacts::{Search, Surface};
 use super::curve::{Drape, STRAIGHT_SLACK};
 use super::relax::{Relaxation, Scratch};
 use super::route::{length_of, resample};
-use crate::solid::Bounds;
+use super::tail::Tail;
+use super::wind::AIR_DRAG;
+use crate::solid::{Bounds, Obstacle};
 
-/// Air resistance, in 1/s.
-const DRAG: f64 = 1.2;
+/// The fibres' resistance to any motion that the rope's ends do not share, in 1/s.
+const INNER_DRAG: f64 = 0.6;
 /// Resistance that ends the last of a swing, in 1/s, and the speed in m/s below which it sets in.
 const SETTLING_DRAG: f64 = 3.0;
 const SETTLING_SPEED: f64 = 0.25;
@@ -49,8 +51,6 @@ const COIL_TIME: f64 = 1.0;
 const SHORTEST_LINK: f64 = 1e-4;
 /// Allowance for moves that a point's speed does not foretell, in m/s.
 const SURPRISE_SPEED: f64 = 3.0;
-/// These find how far a tail can hang to a thousandth of its length.
-const TAIL_BISECTIONS: usize = 10;
 
 /// What a strand is asked to do in one tick.
 #[derive(Clone, Copy, Debug)]
@@ -80,16 +80,23 @@ impl Task<'_> {
         self.pinned == [true; 2] && self.slack < STRAIGHT_SLACK
     }
 
-    /// Appends the rope at rest, were nothing in its way.
-    pub fn hang(&self, points: &mut Vec<DVec3>) {
-        let Self { path, slack, pull, segments, .. } = *self;
-        let [first, last] = self.ends();
-        let tail = pull.normalize_or(DVec3::NEG_Y) * slack;
-        match self.pinned {
-            [false, _] => points.extend(resample(&[first + tail, last], segments)),
-            [_, false] => points.extend(resample(&[first, last + tail], segments)),
-            _ => Drape { path, slack, sag: None, pull, segments, width: 2.0 * self.radius }.hang(points),
+    /// Appends the rope at rest on the ground.
+    pub fn hang(&self, ground: &[Obstacle], points: &mut Vec<DVec3>) {
+        let Self { path, slack, pull, segments, radius, .. } = *self;
+        if self.pinned == [true; 2] {
+            return Drape { path, slack, sag: None, pull, segments, width: 2.0 * radius, ground }
+                .hang(points);
         }
+        let (mut line, is_loose_first) = (path.to_vec(), !self.pinned[0]);
+        if is_loose_first {
+            line.reverse();
+        }
+        let (start, down) = (line[line.len() - 1], pull.normalize_or(DVec3::NEG_Y));
+        Tail { start, down, length: slack, radius, links: segments, ground }.lay(&mut line);
+        if is_loose_first {
+            line.reverse();
+        }
+        points.extend(resample(&line, segments));
     }
 }
 
@@ -140,27 +147,19 @@ impl Strand {
     pub fn hanging(task: &Task) -> Self {
         // A finer curve than the strand's own, so that its points can be spaced evenly.
         let mut curve = Vec::new();
-        Task { segments: 4 * task.segments, ..*task }.hang(&mut curve);
+        Task { segments: 4 * task.segments, ..*task }.hang(&[], &mut curve);
         Self { length: task.length(), ..Self::along(&curve, task.segments) }
     }
 
-    /// For a strand with no room to hang. It starts on its path, and a tail hangs as far as it is clear.
-    pub fn hindered(task: &Task, surfaces: &[Surface], scratch: &mut Scratch) -> Self {
-        let mut longest = Self::along(task.path, task.segments);
-        if task.path.len() > 1 || task.pinned[0] == task.pinned[1] {
-            return longest;
+    /// For a strand with no room to hang. It starts on its path, and a tail lies where it would fall.
+    pub fn hindered(task: &Task, surfaces: &[Surface]) -> Self {
+        if task.pinned[0] == task.pinned[1] {
+            return Self::along(task.path, task.segments);
         }
-        let (mut clear, mut blocked) = (0.0, task.slack);
-        for _ in 0..TAIL_BISECTIONS {
-            let shorter = Task { slack: 0.5 * (clear + blocked), ..*task };
-            let strand = Self::hanging(&shorter);
-            if strand.is_clear(&shorter, surfaces, scratch) {
-                (clear, longest) = (shorter.slack, strand);
-            } else {
-                blocked = shorter.slack;
-            }
-        }
-        longest
+        let ground: Vec<_> = surfaces.iter().map(|surface| surface.obstacle.clone()).collect();
+        let mut curve = Vec::new();
+        task.hang(&ground, &mut curve);
+        Self::along(&curve, task.segments)
     }
 
     pub fn is_clear(&self, task: &Task, surfaces: &[Surface], scratch: &mut Scratch) -> bool {
@@ -339,9 +338,12 @@ impl Strand {
     fn coast(&mut self, task: &Task, link_length: f64, scratch: &mut Scratch) {
         let dt = task.dt;
         let settling = (1.0 - self.top_speed / SETTLING_SPEED).max(0.0);
-        let carry = dt / (1.0 + (DRAG + SETTLING_DRAG * settling) * dt);
+        let inner = (INNER_DRAG + SETTLING_DRAG * settling) * dt;
+        let ends = self.end_moves(task).sum::<DVec3>() / self.end_moves(task).count().max(1) as f64;
+        // The air's own speed is in the task's pull.
+        let kept = (1.0 + inner + AIR_DRAG * dt).recip();
         for (point, velocity) in self.points.iter_mut().zip(&self.velocities) {
-            *point += velocity * carry;
+            *point += (velocity * dt + ends * inner) * kept;
         }
         let unbound = &mut scratch.unbound;
         unbound.clear();

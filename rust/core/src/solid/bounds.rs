@@ -55,6 +55,15 @@ impl Bounds {
         self.min.cmple(other.min).all() && other.max.cmple(self.max).all()
     }
 
+    /// The share of the way from `from` to `to` at which it comes in from outside.
+    pub fn entry(&self, from: DVec3, to: DVec3) -> Option<f64> {
+        // Finite, so that a way in the plane of a face gives no NaN.
+        let inverse = (to - from).recip().clamp(Self::EVERYWHERE.min, Self::EVERYWHERE.max);
+        let (one, other) = ((self.min - from) * inverse, (self.max - from) * inverse);
+        let enters = one.min(other).max_element();
+        (enters > 0.0 && enters < one.max(other).min_element().min(1.0)).then_some(enters)
+    }
+
     pub fn transformed(&self, transform: &DAffine3) -> Self {
         Self::centred(
             transform.transform_point3(self.centre()),

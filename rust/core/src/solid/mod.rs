@@ -111,6 +111,10 @@ impl Solid {
         !matches!(self.0, Geometry::Trimesh { .. } | Geometry::HeightMap(_))
     }
 
+    pub fn is_two_sided(&self) -> bool {
+        matches!(self.0, Geometry::Trimesh { two_sided: true, .. })
+    }
+
     fn bounds(&self) -> Bounds {
         match &self.0 {
             Geometry::Primitive(primitive, _) => primitive.bounds(),
@@ -195,14 +199,19 @@ impl Solid {
         }
     }
 
-    fn cast(&self, from: DVec3, to: DVec3) -> Option<f64> {
+    /// Only a way in counts, unless `either_way`.
+    fn cast(&self, from: DVec3, to: DVec3, either_way: bool) -> Option<f64> {
+        let counts = |normal: DVec3| either_way || normal.dot(to - from) < 0.0;
         if let Geometry::HalfSpace { normal, offset } = self.0 {
             let (start, end) = (normal.dot(from) - offset, normal.dot(to) - offset);
-            return (start * end < 0.0).then(|| start / (start - end));
+            return (start * end < 0.0 && counts(normal)).then(|| start / (start - end));
+        }
+        if let (Geometry::Primitive(Primitive::Cuboid { half_extents }, _), false) = (&self.0, either_way) {
+            return Bounds::centred(DVec3::ZERO, *half_extents).entry(from, to);
         }
         let mut first: Option<f64> = None;
         self.triangles_in(&Bounds::at(from).including(to), |triangle| {
-            if let Some(hit) = triangle.cast(from, to) {
+            if let Some(hit) = triangle.cast(from, to).filter(|_| counts(triangle.scaled_normal())) {
                 first = Some(first.map_or(hit, |earlier| earlier.min(hit)));
             }
         });

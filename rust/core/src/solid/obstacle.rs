@@ -93,10 +93,19 @@ impl Obstacle {
 
     /// The share of the way from `from` to `to` at which it first crosses the surface, in or out.
     pub fn cast(&self, from: DVec3, to: DVec3) -> Option<f64> {
+        self.crossing(from, to, true)
+    }
+
+    /// As [`Self::cast`], but only on a way in, or through the front of a mesh.
+    pub fn entry(&self, from: DVec3, to: DVec3) -> Option<f64> {
+        self.crossing(from, to, false)
+    }
+
+    fn crossing(&self, from: DVec3, to: DVec3, either_way: bool) -> Option<f64> {
         if !self.bounds.overlaps(&Bounds::at(from).including(to)) {
             return None;
         }
-        self.solid.cast(self.inverse.transform_point3(from), self.inverse.transform_point3(to))
+        self.solid.cast(self.inverse.transform_point3(from), self.inverse.transform_point3(to), either_way)
     }
 
     pub fn has_edge_in(&self, region: &Bounds) -> bool {

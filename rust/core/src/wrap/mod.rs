@@ -70,12 +70,14 @@ pub struct Bend {
     /// Times a drawn rope's radius, how far to lift it off the obstacle. Zero until a restored bend
     /// has found its edge.
     pub outward: DVec3,
+    /// The ways to the two ends of its edge. Zero likewise.
+    pub edge: [DVec3; 2],
 }
 
 impl Bend {
     /// A bend that is known only by its place.
     pub fn at(leg: usize, collider: u64, position: DVec3) -> Self {
-        Self { leg, collider, position, previous: position, outward: DVec3::ZERO }
+        Self { leg, collider, position, previous: position, outward: DVec3::ZERO, edge: [DVec3::ZERO; 2] }
     }
 }
 
@@ -132,19 +134,20 @@ impl Wrap {
     pub fn bends(&self) -> impl Iterator<Item = Bend> + '_ {
         let mut leg = 0;
         self.path.vertices.iter().skip(1).filter_map(move |vertex| {
-            let (collider, previous, outward) = match &vertex.kind {
+            let position = vertex.position;
+            match &vertex.kind {
                 VertexKind::Fixed => {
                     leg += 1;
-                    return None;
+                    None
                 }
-                VertexKind::Loose { collider } => (*collider, vertex.position, DVec3::ZERO),
-                VertexKind::OnEdge(contact) => (
-                    contact.obstacle.collider,
-                    self.near.a_tick_ago(contact.obstacle, vertex.position),
-                    contact.edge.mitre(),
-                ),
-            };
-            Some(Bend { leg, collider, position: vertex.position, previous, outward })
+                VertexKind::Loose { collider } => Some(Bend::at(leg, *collider, position)),
+                VertexKind::OnEdge(contact) => Some(Bend {
+                    previous: self.near.a_tick_ago(contact.obstacle, position),
+                    outward: contact.edge.mitre(),
+                    edge: [contact.edge.start - position, contact.edge.end - position],
+                    ..Bend::at(leg, contact.obstacle.collider, position)
+                }),
+            }
         })
     }
 

@@ -9,12 +9,14 @@ mod names;
 mod read;
 mod records;
 mod rope;
+mod style;
 mod values;
 
 pub use layout::to_json;
 pub use names::{NodeKey, NodeName, RelativePath, ResourceKind, ResourcePath};
 pub use read::{LoadError, check_size, decode, from_json};
 pub use records::*;
+pub use style::*;
 pub use values::Vector;
 
 /// What the `format` field holds.

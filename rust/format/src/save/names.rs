@@ -99,6 +99,7 @@ fn is_in_project(path: &str) -> bool {
 pub enum ResourceKind {
     Style,
     Material,
+    Mesh,
     Scene,
     Sound,
 }
@@ -115,6 +116,7 @@ impl ResourcePath {
             _ if self.file() != self.0 => &["tscn", "scn"],
             ResourceKind::Style => &[],
             ResourceKind::Material => &["material"],
+            ResourceKind::Mesh => &["mesh", "obj"],
             ResourceKind::Scene => &["tscn", "scn", "glb", "gltf", "blend", "fbx"],
             ResourceKind::Sound => &["wav", "ogg", "mp3", "sample", "oggvorbisstr", "mp3str"],
         };

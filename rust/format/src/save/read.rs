@@ -171,6 +171,9 @@ impl StyleRecord {
     pub fn check(&self) -> Result<(), LoadError> {
         check_resource("resource", self.resource.as_ref(), ResourceKind::Style)?;
         check_resource("material", self.material.as_ref(), ResourceKind::Material)?;
+        check_resource("links.mesh", self.links.mesh.as_ref(), ResourceKind::Mesh)?;
+        check_resource("end_a_scene", self.end_a_scene.as_ref(), ResourceKind::Scene)?;
+        check_resource("end_b_scene", self.end_b_scene.as_ref(), ResourceKind::Scene)?;
         check_resource("snap_effect", self.snap_effect.as_ref(), ResourceKind::Scene)?;
         check_resource("snap_sound", self.snap_sound.as_ref(), ResourceKind::Sound)
     }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::names::optional_text;
 use super::values::*;
-use super::{NodeKey, NodeName, ResourcePath};
+use super::{NodeKey, NodeName, ResourcePath, StyleRecord};
 
 objects!(
     Document,
@@ -18,8 +18,7 @@ objects!(
     WinchRecord,
     BendRecord,
     GripRecord,
-    StrandRecord,
-    StyleRecord
+    StrandRecord
 );
 
 /// All of a save but its `format` and `version`.
@@ -132,6 +131,9 @@ pub struct EndRecord {
     pub offset: Vector,
     #[serde(default, skip_serializing_if = "is_default")]
     pub response: SavedResponse,
+    /// It is the free end that a cut has left.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cut: bool,
     /// The tie point in world space on the last tick, from which a moving anchor's speed follows.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at: Option<Vector>,
@@ -272,85 +274,6 @@ pub struct StrandRecord {
     pub velocities: Vec<Vector>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(remote = "Self", default)]
-pub struct StyleRecord {
-    /// The style's own file. The other fields stand in when there is none, or it is gone.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub resource: Option<ResourcePath>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub material: Option<ResourcePath>,
-    #[serde(deserialize_with = "singles")]
-    pub color: [f32; 4],
-    #[serde(deserialize_with = "width")]
-    pub width: f64,
-    #[serde(deserialize_with = "segments")]
-    pub segments: u32,
-    pub shape: SavedShape,
-    #[serde(deserialize_with = "extent")]
-    pub sag: f64,
-    #[serde(deserialize_with = "wind")]
-    pub wind: Vector,
-    pub batched: bool,
-    #[serde(deserialize_with = "extent")]
-    pub fade_time: f64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub snap_effect: Option<ResourcePath>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub snap_sound: Option<ResourcePath>,
-}
-
-impl Default for StyleRecord {
-    fn default() -> Self {
-        Self {
-            resource: None,
-            material: None,
-            color: [0.6, 0.5, 0.35, 1.0],
-            width: 0.04,
-            segments: 18,
-            shape: SavedShape::Sag,
-            sag: 0.6,
-            wind: Vector::default(),
-            batched: false,
-            fade_time: 0.4,
-            snap_effect: None,
-            snap_sound: None,
-        }
-    }
-}
-
-/// Declares the saved twin of an enum, so that renaming a value there cannot change the format.
-macro_rules! saved_enum {
-    ($name:ident for $live:ty { $first:ident $(, $value:ident)* }) => {
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-        #[serde(rename_all = "snake_case")]
-        pub enum $name {
-            #[default]
-            $first,
-            $($value,)*
-        }
-
-        impl From<$live> for $name {
-            fn from(live: $live) -> Self {
-                match live {
-                    <$live>::$first => Self::$first,
-                    $(<$live>::$value => Self::$value,)*
-                }
-            }
-        }
-
-        impl From<$name> for $live {
-            fn from(saved: $name) -> Self {
-                match saved {
-                    $name::$first => Self::$first,
-                    $($name::$value => Self::$value,)*
-                }
-            }
-        }
-    };
-}
-
 saved_enum!(SavedResponse for leash_core::body::Response { Auto, Share, Anchor, Weight });
 saved_enum!(SavedMode for leash_core::rope::Mode { Rope, Ratchet, Rod });
 saved_enum!(SavedObstruction for leash_core::wrap::Obstruction { Ignore, Wrap, Break });
-saved_enum!(SavedShape for leash_core::drawn::Shape { Sag, Catenary, Simulated });

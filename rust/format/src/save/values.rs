@@ -71,6 +71,10 @@ numbers! {
     width: f64 = "a number from 0 to 1000", |value| (0.0..=STYLE_LIMIT).contains(&value);
     whole: u32 = "a whole number from 0 to 4294967295", |value| is_whole(value, 0.0, u32::MAX.into());
     segments: u32 = "a whole number from 1 to 256", |value| is_whole(value, 1.0, Look::MAX_SEGMENTS as f64);
+    spacing: f64 = "a number from 0.001 to 1000", |value| (1e-3..=STYLE_LIMIT).contains(&value);
+    share: f64 = "a number from 0 to 1", |value| (0.0..=1.0).contains(&value);
+    one_of_three: u32 = "0, 1 or 2", |value| is_whole(value, 0.0, 2.0);
+    one_of_four: u32 = "0, 1, 2 or 3", |value| is_whole(value, 0.0, 3.0);
     single: f32 = "a finite number", |value| (value as f32).is_finite();
 }
 
@@ -213,3 +217,35 @@ macro_rules! objects {
     )* };
 }
 pub(super) use objects;
+
+/// Declares the saved twin of an enum, so that renaming a value there cannot change the format.
+macro_rules! saved_enum {
+    ($name:ident for $live:ty { $first:ident $(, $value:ident)* }) => {
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        pub enum $name {
+            #[default]
+            $first,
+            $($value,)*
+        }
+
+        impl From<$live> for $name {
+            fn from(live: $live) -> Self {
+                match live {
+                    <$live>::$first => Self::$first,
+                    $(<$live>::$value => Self::$value,)*
+                }
+            }
+        }
+
+        impl From<$name> for $live {
+            fn from(saved: $name) -> Self {
+                match saved {
+                    $name::$first => Self::$first,
+                    $($name::$value => Self::$value,)*
+                }
+            }
+        }
+    };
+}
+pub(super) use saved_enum;

@@ -46,10 +46,10 @@ fn resource() -> impl Strategy<Value = Option<ResourcePath>> {
 
 prop_compose! {
     fn end()(
-        node in maybe(key()), offset in vector(), at in maybe(vector()),
+        node in maybe(key()), offset in vector(), at in maybe(vector()), cut in any::<bool>(),
         response in select(&[SavedResponse::Auto, SavedResponse::Share, SavedResponse::Anchor, SavedResponse::Weight]),
     ) -> EndRecord {
-        EndRecord { node, offset, response, at }
+        EndRecord { node, offset, response, cut, at }
     }
 }
 
@@ -120,9 +120,14 @@ prop_compose! {
         color in uniform4(-2.0..2.0_f32), width in 0.0..1e3, segments in 1..=256_u32, wind in vector(),
         shape in select(&[SavedShape::Sag, SavedShape::Catenary, SavedShape::Simulated]),
         sag in amount(), fade_time in amount(), batched in any::<bool>(),
+        ([end_a_scene, end_b_scene, mesh], [spacing, twist, min_pixel_width], layers) in
+            (uniform3(resource()), uniform3(1e-3..1e3), 0..3_u32),
     ) -> StyleRecord {
         StyleRecord {
             resource, material, color, width, segments, shape, sag, wind, batched, fade_time, snap_effect, snap_sound,
+            end_a_scene, end_b_scene, min_pixel_width,
+            links: LinksRecord { mesh, spacing, twist },
+            rendering: RenderingRecord { layers, ..RenderingRecord::default() },
         }
     }
 }

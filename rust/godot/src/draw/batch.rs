@@ -7,6 +7,7 @@ use godot::classes::{Material, RenderingServer};
 use godot::prelude::*;
 use leash_core::drawn::tube::POSITION_BYTES;
 use leash_core::solid::Bounds;
+use leash_format::save::RenderingRecord;
 
 use super::instance::Instance;
 use super::strip::{Region, Strip};
@@ -19,6 +20,7 @@ const ROPES_PER_BATCH: usize = 64;
 pub(super) struct BatchKind {
     pub scenario: Rid,
     pub material: InstanceId,
+    pub rendering: RenderingRecord,
     pub vertices: usize,
 }
 
@@ -63,6 +65,7 @@ impl Batches {
         strip.set_material(material);
         strip.fit(kind.vertices * ROPES_PER_BATCH);
         let mut instance = Instance::new(server, None);
+        instance.dress(server, &kind.rendering);
         instance.show(server, strip.rid, kind.scenario);
         let slots = [None; ROPES_PER_BATCH];
         let batch =
@@ -78,7 +81,7 @@ impl Batches {
             let batch = &mut *batch.borrow_mut();
             if std::mem::take(&mut batch.moved) {
                 let corners = batch.slots.iter().flatten().flat_map(|rope| [rope.min, rope.max]);
-                batch.strip.enclose(server, &Bounds::of(corners));
+                batch.strip.enclose(server, &Bounds::of(corners), false);
             }
         }
     }

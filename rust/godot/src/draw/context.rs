@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use godot::classes::{DisplayServer, Engine, RenderingServer, SceneTree};
 use godot::prelude::*;
 use leash_core::drawn::tube::{self, ATTRIBUTE_BYTES, Detail, NORMAL_BYTES, POSITION_BYTES};
-use leash_core::drawn::{Line, Ring};
+use leash_core::drawn::{Frames, Line, Ring};
 
 use super::batch::Batches;
 use super::counters::{LENT_MESHES, MESH_UPDATES};
@@ -30,6 +30,7 @@ pub struct DrawContext {
     pub server: Gd<RenderingServer>,
     pub(super) line: Line,
     pub(super) finer_line: Line,
+    pub(super) frames: Frames,
     pub(super) rings: Vec<Ring>,
     pub(super) batches: Batches,
     /// Whether this engine's meshes can be written to.
@@ -52,6 +53,7 @@ impl DrawContext {
             server,
             line: Line::default(),
             finer_line: Line::default(),
+            frames: Frames::default(),
             rings: Vec::new(),
             batches: Batches::default(),
             usable,

@@ -2,7 +2,10 @@
 
 use glam::DAffine3;
 use godot::classes::RenderingServer;
+use godot::classes::geometry_instance_3d::GiMode;
+use godot::classes::rendering_server::{InstanceFlags, ShadowCastingSetting, VisibilityRangeFadeMode};
 use godot::prelude::*;
+use leash_format::save::RenderingRecord;
 use leash_world::NodeId;
 
 use crate::engine::convert::transform_to_godot;
@@ -12,7 +15,8 @@ const INTERPOLATE: &str = "instance_set_interpolated";
 pub(super) struct Instance {
     rid: Rid,
     shown: Option<(Rid, Rid)>,
-    is_posed: bool,
+    pose: Transform3D,
+    rendering: RenderingRecord,
 }
 
 impl Instance {
@@ -26,14 +30,46 @@ impl Instance {
         if server.has_method(INTERPOLATE) {
             server.call(INTERPOLATE, &[rid.to_variant(), false.to_variant()]);
         }
-        Self { rid, shown: None, is_posed: false }
+        Self { rid, shown: None, pose: Transform3D::IDENTITY, rendering: RenderingRecord::default() }
     }
 
-    /// With no pose, the mesh's vertices are in world space.
-    pub fn place(&mut self, server: &mut Gd<RenderingServer>, pose: Option<DAffine3>) {
-        if std::mem::replace(&mut self.is_posed, pose.is_some()) || self.is_posed {
-            server.instance_set_transform(self.rid, transform_to_godot(pose.unwrap_or_default()));
+    /// Tells whether that moved it.
+    pub fn place(&mut self, server: &mut Gd<RenderingServer>, pose: DAffine3) -> bool {
+        let moves = std::mem::replace(&mut self.pose, transform_to_godot(pose)) != self.pose;
+        if moves {
+            server.instance_set_transform(self.rid, self.pose);
         }
+        moves
+    }
+
+    /// Makes the calls that a GeometryInstance3D with these properties would. A new instance has their defaults.
+    pub fn dress(&mut self, server: &mut Gd<RenderingServer>, rendering: &RenderingRecord) {
+        if std::mem::replace(&mut self.rendering, *rendering) == *rendering {
+            return;
+        }
+        server.instance_set_layer_mask(self.rid, rendering.layers);
+        let shadow = ShadowCastingSetting::from_ord(rendering.cast_shadow as i32);
+        server.instance_geometry_set_cast_shadows_setting(self.rid, shadow);
+        let gi_mode = GiMode::from_ord(rendering.gi_mode as i32);
+        server.instance_geometry_set_flag(
+            self.rid,
+            InstanceFlags::USE_BAKED_LIGHT,
+            gi_mode == GiMode::STATIC,
+        );
+        server.instance_geometry_set_flag(
+            self.rid,
+            InstanceFlags::USE_DYNAMIC_GI,
+            gi_mode == GiMode::DYNAMIC,
+        );
+        server.instance_geometry_set_transparency(self.rid, rendering.transparency as f32);
+        server.instance_geometry_set_visibility_range(
+            self.rid,
+            rendering.visibility_range_begin as f32,
+            rendering.visibility_range_end as f32,
+            rendering.visibility_range_begin_margin as f32,
+            rendering.visibility_range_end_margin as f32,
+            VisibilityRangeFadeMode::from_ord(rendering.visibility_range_fade_mode as i32),
+        );
     }
 
     pub fn show(&mut self, server: &mut Gd<RenderingServer>, mesh: Rid, scenario: Rid) {

@@ -4,47 +4,37 @@ mod batch;
 mod context;
 mod counters;
 mod effects;
+mod environs;
 mod instance;
+mod links;
 mod material;
 mod moment;
+mod painting;
 mod rope_mesh;
 mod strip;
 pub mod style;
 mod support;
 mod views;
 
-use std::sync::atomic::Ordering;
-
 use glam::{DAffine3, DVec3};
-use godot::classes::ImmediateMesh;
 use godot::prelude::*;
-
 use leash_core::drawn::{
-    DrawnRope, Line, Look, Route, SavedStrand, Scenery, Scratch, Shape, ShapeError, Straight,
+    Bearing, DrawnRope, Frames, Line, Look, Route, SavedStrand, Scenery, Scratch, ShapeError,
 };
-use leash_core::solid::Bounds;
-use leash_world::{Locate, NodeId, Rope};
+use leash_world::{Locate, Rope, Spaces};
 
 pub use context::{DrawContext, force_drawing, is_drawing_forced};
-use counters::LENT_MESHES;
 pub use counters::statistics;
 pub use effects::SnapEffects;
-use leash_core::drawn::Level;
+use environs::Environs;
+pub use environs::Outside;
 pub use moment::Moment;
-use rope_mesh::{RopeMesh, Showing};
+pub use painting::Frame;
+use painting::Picture;
+use style::{LeashStyle, WatchedStyle};
 use support::Support;
 
 use crate::engine::convert::{to_godot, transform_to_godot};
-use crate::engine::tree::gravity;
-use style::{LeashStyle, WatchedStyle};
-
-/// One frame's news of a leash.
-pub struct Frame<'a> {
-    pub route: &'a Route,
-    /// How far the frame is through the last tick: 1 without physics interpolation.
-    pub blend: f64,
-    pub owner: NodeId,
-}
 
 #[derive(Default)]
 pub struct RopeDrawing {
@@ -54,21 +44,11 @@ pub struct RopeDrawing {
     parted: Option<Route>,
     style: WatchedStyle,
     rope: DrawnRope,
-    mesh: RopeMesh,
-    /// The route that `bounds` was traced on.
-    route: Route,
-    blend: f64,
-    /// Whether the line has changed since, for a reason other than its route.
+    environs: Environs,
+    bearing: Bearing,
+    picture: Picture,
+    /// Whether the line has changed since it was last drawn, for a reason other than its route.
     changed: bool,
-    /// Set while its mesh need only be moved.
-    straight: Option<Straight>,
-    /// None while there is nothing to draw.
-    bounds: Option<Bounds>,
-    /// How the mesh shows the present line. None when it is out of date.
-    painted: Option<Showing>,
-    level: Level,
-    /// A script holds the mesh, so it is kept in full even when no camera sees it.
-    lent: bool,
     supports: Vec<Support>,
 }
 
@@ -95,10 +75,13 @@ impl RopeDrawing {
         let before = self.style.settings.look;
         if self.style.refresh() {
             let look = self.style.settings.look;
-            self.mesh.restyle(
+            self.picture.restyle(
                 &self.style.settings,
                 (look.segments, look.shape) != (before.segments, before.shape),
             );
+            if look.shape != before.shape {
+                self.environs.look_soon();
+            }
             if look != before {
                 self.rope.wake();
             }
@@ -129,7 +112,7 @@ impl RopeDrawing {
 
     pub fn read_whole_route(&self, rope: &Rope, taut: bool, locate: &impl Locate, route: &mut Route) {
         rope.write_route(taut, self.radius(), locate, route);
-        route.gravity = gravity();
+        route.gravity = self.environs.gravity();
     }
 
     /// Whether the rope is simulated or snapped, and so needs [`Self::tick`].
@@ -138,8 +121,36 @@ impl RopeDrawing {
         rope.path.hangs() || self.rope.needs_ticks(&self.style.settings.look)
     }
 
+    /// Whether a tick is to [`Self::settle`] it, since threaded physics took no query when it was drawn.
+    pub fn awaits_look(&self) -> bool {
+        self.environs.awaits_look
+    }
+
+    /// Brings the ground, gravity and wind of a rope that is drawn as a curve up to date.
+    pub fn settle(&mut self, rope: &Rope, route: &mut Route, is_still: bool, outside: &mut Outside) {
+        self.follow_style();
+        self.environs.awaits_look = false;
+        let look = &self.style.settings.look;
+        if self.rope.is_curve(route, look) {
+            self.changed |= self.environs.follow(&mut self.rope, look, rope, route, is_still, outside);
+        }
+    }
+
     /// Call inside the physics tick, with the route between the bodies as the physics has them.
-    pub fn tick(&mut self, route: &Route, dt: f64, scenery: &mut Scenery, scratch: &mut Scratch) {
+    pub fn tick(
+        &mut self,
+        rope: &Rope,
+        route: &mut Route,
+        dt: f64,
+        outside: &mut Outside,
+        scratch: &mut Scratch,
+    ) {
+        if route.is_drawable() && (route.slack() > 0.0 || self.rope.is_snapped()) {
+            let place = self.rope.middle().unwrap_or(route.corners[0]);
+            self.environs.follow_gravity(rope, place, route, outside);
+        }
+        let scenery =
+            &mut Scenery { surroundings: outside.spaces.surroundings(rope.space), mask: rope.collision_mask };
         if self.supports.iter().any(Support::has_moved) {
             self.rope.wake();
         }
@@ -155,81 +166,6 @@ impl RopeDrawing {
             self.supports.clear();
             self.supports.extend(self.rope.supports().iter().copied().map(Support::new));
         }
-    }
-
-    /// Whether [`Self::draw`] has any use. On a server it has none.
-    pub fn needs_frames(&self, context: &DrawContext) -> bool {
-        self.lent || context.has_audience()
-    }
-
-    pub fn draw(&mut self, context: &mut DrawContext, frame: &Frame) {
-        self.follow_style();
-        let traced = self.follow_route(frame, &mut context.line);
-        let Some(bounds) = self.bounds else { return self.mesh.erase() };
-        let Some(showing) = self.choose_showing(context, &bounds, frame.route.length) else {
-            // A mesh that is still right stays, for the sake of its shadow and reflections.
-            if self.painted.is_none_or(|painted| painted.scenario != self.scenario) {
-                self.hide();
-            }
-            return;
-        };
-        if self.painted.replace(showing) == Some(showing) {
-            return;
-        }
-        if let Some(straight) = self.straight {
-            return self.mesh.paint_straight(context, &self.style.settings, &straight, showing, frame.owner);
-        }
-        if !traced {
-            self.rope.trace(frame.route, &self.style.settings.look, frame.blend, &mut context.line);
-        }
-        if self.lent {
-            self.mesh.check_mesh();
-        }
-        self.mesh.paint(context, &self.style.settings, &bounds, showing, frame.owner);
-    }
-
-    /// Brings `straight`, `bounds` and `painted` up to date. Tells whether that took writing `line`.
-    fn follow_route(&mut self, frame: &Frame, line: &mut Line) -> bool {
-        // A lent mesh and a batch have their vertices in world space.
-        let movable = !self.lent && !self.style.settings.batched && !self.rope.is_snapped();
-        let straight = Straight::of(frame.route).filter(|_| movable && self.radius() > 0.0);
-        let changed = std::mem::take(&mut self.changed) || straight != self.straight;
-        self.straight = straight;
-        if let Some(straight) = straight {
-            if changed {
-                (self.bounds, self.painted) = (Some(straight.bounds(self.radius())), None);
-            }
-            return false;
-        }
-        let changed =
-            changed || self.rope.is_moving() && self.blend != frame.blend || self.route != *frame.route;
-        if changed {
-            self.blend = frame.blend;
-            self.route.copy_from(frame.route);
-            self.rope.follow_origin(frame.route, &self.style.settings.look);
-            self.rope.trace(frame.route, &self.style.settings.look, frame.blend, line);
-            self.bounds = (line.radius > 0.0 && line.points.len() > 1).then(|| line.bounds());
-            self.painted = None;
-        }
-        changed
-    }
-
-    /// None when nobody would see it. `length` is the rope's own, in m.
-    fn choose_showing(&mut self, context: &DrawContext, bounds: &Bounds, length: f64) -> Option<Showing> {
-        let (settings, scenario) = (&self.style.settings, self.scenario);
-        if self.lent || is_drawing_forced() && scenario.is_some() {
-            return Some(Showing { scenario, level: Level::Near, batched: settings.batched && !self.lent });
-        }
-        let pixels_per_metre = context.views.magnification(scenario?, bounds)?;
-        let simulated = (settings.look.shape == Shape::Simulated).then_some(length);
-        self.level = self.level.next(pixels_per_metre, &settings.look, simulated);
-        Some(Showing { scenario, level: self.level, batched: settings.batched })
-    }
-
-    /// Takes the rope out of its world until the next [`Self::draw`].
-    pub fn hide(&mut self) {
-        self.mesh.hide();
-        self.painted = None;
     }
 
     /// The rope's centre line on this route, whether or not it is being drawn.
@@ -251,13 +187,16 @@ impl RopeDrawing {
         &self.style.settings.look
     }
 
-    /// From the next [`Self::draw`] on, the mesh is kept up to date whoever is looking.
-    pub fn lend_mesh(&mut self) -> Gd<ImmediateMesh> {
-        if !std::mem::replace(&mut self.lent, true) {
-            LENT_MESHES.fetch_add(1, Ordering::Relaxed);
-            self.changed = true;
-        }
-        self.mesh.mesh()
+    /// Frames along this line of the rope's, which go on from the last that it had.
+    pub fn frames(&mut self, line: &Line) -> Frames {
+        let mut frames = Frames::default();
+        frames.lay(line, &mut self.bearing);
+        frames
+    }
+
+    pub fn end_scenes(&mut self) -> &[Option<Gd<PackedScene>>; 2] {
+        self.follow_style();
+        &self.style.settings.end_scenes
     }
 
     /// What the style shows of a snap at `place`.
@@ -281,7 +220,8 @@ impl RopeDrawing {
 
     /// For a rope that nothing holds any more.
     pub fn let_fall(&mut self) {
-        (self.parted, self.changed) = (self.rope.let_fall(&self.style.settings.look, gravity()), true);
+        (self.parted, self.changed) =
+            (self.rope.let_fall(&self.style.settings.look, self.environs.gravity()), true);
     }
 
     /// `velocity` is in m/s.
@@ -302,7 +242,8 @@ impl RopeDrawing {
     /// Forgets the simulated shape, after a teleport.
     pub fn reset(&mut self) {
         self.rope.reset();
-        self.changed = true;
+        self.environs.look_soon();
+        (self.bearing, self.changed) = (Bearing::default(), true);
     }
 
     pub fn save_shape(&self) -> Vec<SavedStrand> {
@@ -312,12 +253,6 @@ impl RopeDrawing {
     pub fn restore_shape(&mut self, shape: &[SavedStrand]) -> Result<(), ShapeError> {
         self.changed = true;
         self.rope.restore(shape)
-    }
-}
-
-impl Drop for RopeDrawing {
-    fn drop(&mut self) {
-        LENT_MESHES.fetch_sub(self.lent.into(), Ordering::Relaxed);
     }
 }
 

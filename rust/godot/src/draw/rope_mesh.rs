@@ -2,11 +2,11 @@
 
 use std::sync::atomic::Ordering;
 
-use glam::Vec3A;
+use glam::{DAffine3, DVec3, Vec3A};
 use godot::classes::{ImmediateMesh, Material};
 use godot::prelude::*;
 use leash_core::drawn::tube::Detail;
-use leash_core::drawn::{DrawnRope, Straight, place_rings};
+use leash_core::drawn::{DrawnRope, Lens, Level, Straight, place_rings};
 use leash_core::solid::Bounds;
 use leash_world::NodeId;
 
@@ -17,7 +17,6 @@ use super::instance::Instance;
 use super::material::default_material;
 use super::strip::{Region, Strip};
 use crate::draw::style::StyleSettings;
-use leash_core::drawn::Level;
 
 /// UVs are sent again once they are this far out, in m.
 const UV_TOLERANCE: f32 = 1e-3;
@@ -31,6 +30,10 @@ pub(super) struct Showing {
     pub scenario: Option<Rid>,
     pub level: Level,
     pub batched: bool,
+    /// The camera for which it is widened, if it is too thin there.
+    pub lens: Option<Lens>,
+    /// Its vertices are to be in world space.
+    pub is_lent: bool,
 }
 
 #[derive(Default)]
@@ -98,42 +101,65 @@ impl RopeMesh {
             length
         } else {
             DrawnRope::default().trace(&rope.local_route(), &settings.look, 1.0, &mut context.line);
-            let (seam, bounds) = (std::mem::replace(&mut self.seam, Vec3A::X), context.line.bounds());
-            self.paint(context, settings, &bounds, showing, owner);
+            let seam = std::mem::replace(&mut self.seam, Vec3A::X);
+            self.write(context, settings, DVec3::ZERO, showing, owner);
             self.seam = seam;
             rope.fibre_length
         };
         self.straight = Some((showing, length));
         let pose = rope.pose(length, &mut self.seam);
-        self.instance.iter_mut().for_each(|instance| instance.place(&mut context.server, Some(pose)));
+        self.instance.iter_mut().for_each(|instance| _ = instance.place(&mut context.server, pose));
     }
 
-    /// Draws `context.line`, which must not be empty.
+    /// Draws `context.line`, which must not be empty, and leaves that in the mesh's own space.
     pub fn paint(
         &mut self,
         context: &mut DrawContext,
         settings: &StyleSettings,
-        bounds: &Bounds,
+        showing: Showing,
+        owner: NodeId,
+    ) {
+        // The renderer knows of motion only from an instance's transform, so that follows the rope's middle.
+        let points = &mut context.line.points;
+        let origin = if showing.is_lent || showing.batched { DVec3::ZERO } else { points[points.len() / 2] };
+        points.iter_mut().for_each(|point| *point -= origin);
+        self.write(context, settings, origin, showing, owner);
+    }
+
+    /// `origin` is where the space of `context.line` lies in the world.
+    fn write(
+        &mut self,
+        context: &mut DrawContext,
+        settings: &StyleSettings,
+        origin: DVec3,
         showing: Showing,
         owner: NodeId,
     ) {
         self.straight = None;
-        self.instance.iter_mut().for_each(|instance| instance.place(&mut context.server, None));
         if !(context.line.rings..MOST_WASTE * context.line.rings).contains(&self.rings) {
             self.rings = context.line.rings;
         }
         context.line.rings = self.rings;
         let mut line = &context.line;
-        let mut bounds = *bounds;
         if showing.level == Level::Close {
             line.refine(&mut context.finer_line);
             line = &context.finer_line;
-            bounds = line.bounds();
         }
+        let (mut bounds, detail) = (line.bounds(), showing.level.detail());
         place_rings(line, &mut self.seam, &mut context.rings);
+        if let Some(lens) = showing.lens.map(|lens| Lens { position: lens.position - origin, ..lens }) {
+            lens.widen(&mut context.rings, settings.look.width, settings.min_pixel_width, detail);
+            bounds = bounds.grown(lens.widest(&bounds, settings.min_pixel_width, detail));
+        }
         let region = match showing.scenario.filter(|_| showing.batched) {
-            Some(scenario) => self.take_slot(context, &bounds, scenario, showing.level.detail()),
-            None => self.take_strip(context, &bounds, showing, owner),
+            Some(scenario) => self.take_slot(context, settings, &bounds, scenario, detail),
+            None => {
+                let instance =
+                    self.instance.get_or_insert_with(|| Instance::new(&mut context.server, Some(owner)));
+                instance.dress(&mut context.server, &settings.rendering);
+                let has_moved = instance.place(&mut context.server, DAffine3::from_translation(origin));
+                self.take_strip(context, &bounds, showing, has_moved)
+            }
         };
         context.send_vertices(region, showing.level.detail());
         let alongs = context.rings.iter().map(|ring| ring.along);
@@ -151,7 +177,7 @@ impl RopeMesh {
         context: &mut DrawContext,
         bounds: &Bounds,
         showing: Showing,
-        owner: NodeId,
+        has_moved: bool,
     ) -> Region {
         self.slot = None;
         let strip = self.strips[showing.level as usize].get_or_insert_with(Strip::new);
@@ -160,11 +186,12 @@ impl RopeMesh {
         if strip.fit(count) {
             self.textured = None;
         }
-        strip.enclose(&mut context.server, bounds);
-        let instance = self.instance.get_or_insert_with(|| Instance::new(&mut context.server, Some(owner)));
-        match showing.scenario {
-            Some(scenario) => instance.show(&mut context.server, strip.rid, scenario),
-            None => instance.hide(),
+        strip.enclose(&mut context.server, bounds, has_moved);
+        if let Some(instance) = &mut self.instance {
+            match showing.scenario {
+                Some(scenario) => instance.show(&mut context.server, strip.rid, scenario),
+                None => instance.hide(),
+            }
         }
         Region { mesh: strip.rid, first: 0, count, total: count }
     }
@@ -172,6 +199,7 @@ impl RopeMesh {
     fn take_slot(
         &mut self,
         context: &mut DrawContext,
+        settings: &StyleSettings,
         bounds: &Bounds,
         scenario: Rid,
         detail: Detail,
@@ -183,6 +211,7 @@ impl RopeMesh {
         let kind = BatchKind {
             scenario,
             material: material.instance_id_unchecked(),
+            rendering: settings.rendering,
             vertices: detail.vertex_count(context.rings.len()),
         };
         let slot = self.slot.take().filter(|slot| slot.kind() == kind).unwrap_or_else(|| {

@@ -85,9 +85,14 @@ impl Strip {
         }
     }
 
-    pub fn enclose(&mut self, server: &mut Gd<RenderingServer>, tube: &Bounds) {
-        if !self.bounds.contains(tube) || !tube.grown(3.0 * BOUNDS_MARGIN).contains(&self.bounds) {
+    /// Omni and spot lights draw their shadows again only for an instance that has changed, and new
+    /// vertices do not count. Setting its bounds does, so that is done anyway unless it `is_marked`.
+    pub fn enclose(&mut self, server: &mut Gd<RenderingServer>, tube: &Bounds, is_marked: bool) {
+        let fits = self.bounds.contains(tube) && tube.grown(3.0 * BOUNDS_MARGIN).contains(&self.bounds);
+        if !fits {
             self.bounds = tube.grown(BOUNDS_MARGIN);
+        }
+        if !fits || !is_marked {
             let size = self.bounds.max - self.bounds.min;
             server.mesh_set_custom_aabb(self.rid, Aabb::new(to_godot(self.bounds.min), to_godot(size)));
         }

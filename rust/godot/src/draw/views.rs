@@ -1,9 +1,10 @@
 //! What the game's cameras can see, to spare the work on ropes that they cannot.
 
-use glam::{DVec3, DVec4};
+use glam::DVec4;
 use godot::classes::camera_3d::ProjectionType;
 use godot::classes::{SceneTree, Viewport};
 use godot::prelude::*;
+use leash_core::drawn::Lens;
 use leash_core::solid::Bounds;
 
 use crate::engine::convert::to_core;
@@ -16,10 +17,9 @@ struct View {
     scenario: Rid,
     /// None for a headset, whose eyes see more than its camera node.
     frustum: Option<[DVec4; 6]>,
-    position: DVec3,
-    /// Pixels that a metre covers: one metre away, or anywhere in an orthogonal view.
-    pixels_per_metre: f64,
-    orthogonal: bool,
+    lens: Lens,
+    /// The render layers that it shows.
+    layers: u32,
 }
 
 #[derive(Default)]
@@ -40,13 +40,27 @@ impl Views {
         }
         views.filter_map(|view| view.magnification(bounds)).reduce(f64::max)
     }
+
+    /// Of the camera that shows a rope in `bounds` on these layers largest.
+    pub fn nearest_lens(&self, scenario: Rid, layers: u32, bounds: &Bounds) -> Option<Lens> {
+        let shows = |view: &&View| {
+            view.scenario == scenario && view.layers & layers != 0 && view.magnification(bounds).is_some()
+        };
+        self.0
+            .iter()
+            .filter(shows)
+            .map(|view| view.lens)
+            .max_by(|a, b| a.most_pixels(bounds).total_cmp(&b.most_pixels(bounds)))
+    }
 }
 
 impl View {
     fn of(viewport: &Gd<Viewport>) -> Option<Self> {
         let camera = viewport.get_camera_3d().filter(|camera| camera.is_inside_tree())?;
         let scenario = viewport.find_world_3d()?.get_scenario();
-        let size = viewport.get_visible_rect().size * viewport.get_final_transform().scale();
+        let size = viewport.get_visible_rect().size
+            * viewport.get_final_transform().scale()
+            * viewport.get_scaling_3d_scale().min(1.0);
         if size.x < 1.0 || size.y < 1.0 {
             return None;
         }
@@ -55,9 +69,12 @@ impl View {
         Some(Self {
             scenario,
             frustum: planes.collect::<Vec<_>>().try_into().ok().filter(|_| !viewport.is_using_xr()),
-            position: to_core(camera.get_global_position()),
-            pixels_per_metre: f64::from(camera.get_camera_projection().cols[1].y.abs() * size.y) / 2.0,
-            orthogonal: camera.get_projection() == ProjectionType::ORTHOGONAL,
+            lens: Lens {
+                position: to_core(camera.get_global_position()),
+                pixels_per_metre: f64::from(camera.get_camera_projection().cols[1].y.abs() * size.y) / 2.0,
+                is_orthogonal: camera.get_projection() == ProjectionType::ORTHOGONAL,
+            },
+            layers: camera.get_cull_mask(),
         })
     }
 
@@ -68,10 +85,6 @@ impl View {
             let normal = plane.truncate();
             normal.dot(centre) - plane.w - normal.abs().dot(half) > SHADOW_MARGIN
         };
-        if frustum.iter().any(beyond) {
-            return None;
-        }
-        let distance = ((self.position - centre).abs() - half).max(DVec3::ZERO).length();
-        Some(self.pixels_per_metre / if self.orthogonal { 1.0 } else { distance })
+        (!frustum.iter().any(beyond)).then(|| self.lens.most_pixels(bounds))
     }
 }

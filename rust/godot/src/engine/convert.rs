@@ -17,6 +17,10 @@ pub fn matrix_to_core(basis: Basis) -> DMat3 {
     DMat3::from_cols(to_core(basis.col_a()), to_core(basis.col_b()), to_core(basis.col_c()))
 }
 
+pub fn to_affine(transform: Transform3D) -> DAffine3 {
+    DAffine3::from_mat3_translation(matrix_to_core(transform.basis), to_core(transform.origin))
+}
+
 pub fn transform_to_godot(transform: DAffine3) -> Transform3D {
     let DAffine3 { matrix3: basis, translation } = transform;
     let [x, y, z, origin] = [basis.x_axis, basis.y_axis, basis.z_axis, translation].map(to_godot);

@@ -11,6 +11,7 @@ pub mod node_array;
 pub mod node_ref;
 pub mod obstacles;
 pub mod parenting;
+pub mod scenes;
 pub mod threads;
 pub mod tree;
 pub mod validate;

@@ -17,6 +17,12 @@ pub fn is_jolt() -> bool {
     *IS_JOLT
 }
 
+pub fn has_physics_thread() -> bool {
+    static HAS_THREAD: LazyLock<bool> =
+        LazyLock::new(|| setting("physics/3d/run_on_separate_thread").booleanize());
+    *HAS_THREAD
+}
+
 /// Jolt keeps its forces through a step of no length, and from Godot 4.6 on gravity is one of them.
 pub fn piles_up_gravity() -> bool {
     is_jolt() && GdextBuild::since_api("4.6")

@@ -1,16 +1,13 @@
 //! What the editor says of each class, and which of its properties it hides.
 
 use godot::prelude::*;
-use leash_core::drawn::Shape;
 use leash_core::rope::Mode;
-use leash_core::wrap::Obstruction;
 
 use super::attachable::LeashAttachable;
 use super::grip::LeashGrip;
 use super::leash::Leash;
 use super::tools::artifact::LeashArtifact;
 use super::tools::grapple::LeashGrapple;
-use crate::draw::style::LeashStyle;
 use crate::editor::warnings::{self, empty_group, empty_mask, no_camera, no_player};
 use crate::editor::{IdleRule, Inspected, layout};
 use crate::engine::node_ref::object_of;
@@ -22,12 +19,6 @@ impl Inspected for Leash {
         ("damping", ignores_stiffness),
         ("break_window", |leash| leash.view(|rope| rope.state.settings.strength()).is_infinite()),
         ("reel_slip_length", |leash| leash.get_reel_slip_force().is_infinite()),
-        ("collision_mask", |leash| {
-            let simulated = leash.get_style().is_some_and(|style| is_simulated(&style));
-            !simulated
-                && !leash.get_dangles()
-                && leash.view(|rope| rope.path.obstruction()) == Obstruction::Ignore
-        }),
     ];
 
     fn problems(&self) -> Vec<String> {
@@ -37,10 +28,6 @@ impl Inspected for Leash {
 
 fn ignores_stiffness(leash: &Leash) -> bool {
     leash.get_inextensible() && !leash.view(layout::read).uses_stiffness()
-}
-
-fn is_simulated(style: &Gd<LeashStyle>) -> bool {
-    style.bind().settings().look.shape == Shape::Simulated
 }
 
 impl Inspected for LeashArtifact {

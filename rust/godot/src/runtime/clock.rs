@@ -13,9 +13,12 @@ use godot::prelude::*;
 use leash_world::NodeId;
 
 use super::{Runtime, hooks, read, with};
+use crate::draw::{Moment, Outside};
 use crate::engine::connect::connect;
 use crate::engine::node_ref::{alive, node_id};
+use crate::engine::obstacles::EngineSpaces;
 use crate::engine::tree;
+use crate::engine::version::has_physics_thread;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Beat {
@@ -30,6 +33,39 @@ pub(super) struct Clock {
     driver: Option<NodeId>,
     /// The engine's number for the last tick that has been finished.
     ended_tick: Option<u64>,
+    /// The game's time at the last tick, and that tick's length, in s. It stands still in a pause.
+    time: f64,
+    dt: f64,
+}
+
+impl Clock {
+    pub fn advance(&mut self, dt: f64) {
+        (self.time, self.dt) = (self.time + dt, dt);
+    }
+
+    /// What drawn ropes know of the world at this moment.
+    pub fn outside<'a>(&self, spaces: &'a mut EngineSpaces, moment: Moment) -> Outside<'a> {
+        spaces.expire();
+        let engine = Engine::singleton();
+        Outside {
+            spaces,
+            moment,
+            may_look: is_main_thread() && !self.is_physics_busy(),
+            now: engine.get_physics_frames() as f64 / f64::from(engine.get_physics_ticks_per_second()),
+            time: self.time - self.dt * (1.0 - moment.blend_if(true)),
+            dt: self.dt,
+        }
+    }
+
+    /// Whether scripts are having their physics tick. The engine's own flag stays up through the step.
+    fn is_before_step(&self) -> bool {
+        let engine = Engine::singleton();
+        engine.is_in_physics_frame() && self.ended_tick != Some(engine.get_physics_frames())
+    }
+
+    fn is_physics_busy(&self) -> bool {
+        has_physics_thread() && !self.is_before_step()
+    }
 }
 
 /// Makes sure that the next tick and frame are worked, if there is anything to do.
@@ -77,11 +113,9 @@ pub fn end_tick() {
     with(|runtime| runtime.clock.ended_tick = Some(Engine::singleton().get_physics_frames()));
 }
 
-/// Whether scripts are having their physics tick. The engine's own flag stays up through the step.
-pub fn is_before_step() -> bool {
-    let engine = Engine::singleton();
-    engine.is_in_physics_frame()
-        && read(|runtime| runtime.clock.ended_tick) != Some(engine.get_physics_frames())
+/// Whether physics is at work on its own thread, and so takes no queries.
+pub fn is_physics_busy() -> bool {
+    read(|runtime| runtime.clock.is_physics_busy())
 }
 
 /// A node that could drive, if none does.

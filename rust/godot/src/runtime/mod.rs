@@ -8,7 +8,9 @@ pub mod attachables;
 pub mod caches;
 pub mod clock;
 mod events;
+mod fittings;
 mod host;
+pub mod lines;
 pub mod rays;
 pub mod renderer;
 pub mod ropes;
@@ -68,6 +70,7 @@ pub struct Runtime {
     rays: rays::Rays,
     /// By grapple.
     shots: BTreeMap<NodeId, shots::Shot>,
+    fittings: fittings::Fittings,
     renderer: Option<renderer::Renderer>,
 }
 

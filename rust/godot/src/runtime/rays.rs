@@ -7,7 +7,7 @@ use leash_core::drawn::{Line, Ray, RayHit, Route};
 use leash_world::sighting::Sighting;
 use leash_world::{RopeId, SpaceId};
 
-use super::{Runtime, read, rulers, with_quietly};
+use super::{Runtime, lines, read, rulers, with_quietly};
 use crate::draw::Moment;
 use crate::engine::{claims, tree};
 
@@ -44,7 +44,7 @@ pub fn ropes_in(world: &Gd<World3D>) -> Vec<RopeId> {
 /// The first rope along the ray, but for those in `skipped`. For the main thread.
 pub fn cast(world: &Gd<World3D>, ray: &Ray, skipped: &[RopeId]) -> Option<RopeHit> {
     let (space, _hold) = (space_of(world), claims::hold());
-    with_quietly(|Runtime { world, host, drawings, rays, .. }| {
+    with_quietly(|Runtime { world, host, drawings, rays, spaces, clock, .. }| {
         let Rays { is_current, sighting, candidates, route, line } = rays;
         if !std::mem::replace(is_current, true) {
             let is_paused = tree::scene_tree().is_some_and(|tree| tree.is_paused());
@@ -55,6 +55,7 @@ pub fn cast(world: &Gd<World3D>, ray: &Ray, skipped: &[RopeId]) -> Option<RopeHi
         }
         sighting.along(ray, space, candidates);
         let moment = candidates.first().map(|_| Moment::now())?;
+        let outside = &mut clock.outside(spaces, moment);
         let mut first: Option<(f64, RopeHit)> = None;
         for &(enters, id) in candidates.iter().filter(|(_, id)| !skipped.contains(id)) {
             let nearest = first.as_ref().map_or(f64::INFINITY, |first| first.0);
@@ -62,7 +63,7 @@ pub fn cast(world: &Gd<World3D>, ray: &Ray, skipped: &[RopeId]) -> Option<RopeHi
                 break;
             }
             let (Some(rope), Some(drawing)) = (world.rope(id), drawings.get_mut(id)) else { continue };
-            drawing.read_route(rope, &|node, record| host.pose_at(moment, node, record), route);
+            lines::prepare(rope, drawing, host, outside, route);
             drawing.write_line(route, moment.blend(rope), line);
             if let Some(RayHit { travel, position, ratio }) = ray.hit(line).filter(|hit| hit.travel < nearest)
             {

@@ -4,14 +4,14 @@ use glam::DVec3;
 use godot::classes::RenderingServer;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
-use leash_core::drawn::{Line, Route, Scenery, Scratch};
-use leash_world::{Host, RopeId, Spaces};
+use leash_core::drawn::{Route, Scratch};
+use leash_world::{Host, RopeId};
 
-use super::{Runtime, signals, with};
+use super::{Runtime, fittings, signals, with};
 use crate::draw::{DrawContext, Frame, Moment};
 use crate::engine::connect::connect;
 use crate::engine::node_ref::alive;
-use crate::engine::tree;
+use crate::engine::{claims, tree};
 
 const LAST_MOMENT: &str = "frame_pre_draw";
 
@@ -19,7 +19,7 @@ pub(super) struct Renderer {
     context: DrawContext,
     route: Route,
     scratch: Scratch,
-    /// Calls [`paint`] just before the frame is rendered, while it is connected.
+    /// Calls [`show`] just before the frame is rendered, while it is connected.
     at_last_moment: Callable,
 }
 
@@ -29,7 +29,7 @@ impl Default for Renderer {
             context: DrawContext::new(),
             route: Route::default(),
             scratch: Scratch::default(),
-            at_last_moment: Callable::from_fn("leash_paint", |_| with(paint)),
+            at_last_moment: Callable::from_fn("leash_paint", |_| show()),
         }
     }
 }
@@ -66,20 +66,24 @@ impl Drop for Renderer {
 
 /// Moves the simulated and the snapped ropes, and frees those that have faded.
 pub fn simulate(dt: f64, is_paused: bool) {
-    with(|Runtime { world, host, spaces, drawings, renderer, .. }| {
+    with(|Runtime { world, host, spaces, drawings, renderer, clock, .. }| {
         let Renderer { route, scratch, .. } = renderer.get_or_insert_default();
         let locate = |node, record| host.pose_at(Moment::PHYSICS, node, record);
+        clock.advance(if is_paused { 0.0 } else { dt });
+        let outside = &mut clock.outside(spaces, Moment::PHYSICS);
         for (id, rope) in world.ropes_in_tree() {
             let drawing = &mut drawings[id];
+            if drawing.awaits_look() {
+                drawing.read_route(rope, &locate, route);
+                drawing.settle(rope, route, false, outside);
+            }
             let runs =
                 |is_fading| if is_paused { host.is_running(rope.node) } else { rope.processing || is_fading };
             if !drawing.needs_ticks(rope) || !runs(drawing.is_fading()) {
                 continue;
             }
             drawing.read_route(rope, &locate, route);
-            let mut scenery =
-                Scenery { surroundings: spaces.surroundings(rope.space), mask: rope.collision_mask };
-            drawing.tick(route, dt, &mut scenery, scratch);
+            drawing.tick(rope, route, dt, outside, scratch);
             if rope.announced && !drawing.is_fading() {
                 alive::<Node>(rope.node).into_iter().for_each(|mut leash| leash.queue_free());
             }
@@ -89,43 +93,46 @@ pub fn simulate(dt: f64, is_paused: bool) {
 
 /// Draws every rope from its ends as they will be rendered.
 pub fn draw() {
-    with(|runtime| {
+    let waits = with(|runtime| {
         runtime.world.prune();
-        if !runtime.renderer.get_or_insert_default().wait_for_interpolation() {
-            paint(runtime);
-        }
+        runtime.renderer.get_or_insert_default().wait_for_interpolation()
     });
+    if !waits {
+        show();
+    }
 }
 
-fn paint(Runtime { world, host, drawings, shots, renderer, .. }: &mut Runtime) {
+fn show() {
+    let _hold = claims::begin_work();
+    with(paint);
+    fittings::update();
+}
+
+fn paint(Runtime { world, host, drawings, shots, renderer, spaces, clock, .. }: &mut Runtime) {
     let Renderer { context, route, .. } = renderer.get_or_insert_default();
     let Some(tree) = tree::scene_tree().filter(|_| context.is_wanted()) else { return };
     let moment = Moment::now();
+    let outside = &mut clock.outside(spaces, moment);
     let locate = |node, record| host.pose_at(moment, node, record);
     context.begin_frame(&tree);
     for (id, rope) in world.ropes_in_tree() {
         let drawing = &mut drawings[id];
         if drawing.needs_frames(context) {
             drawing.read_route(rope, &locate, route);
-            drawing.draw(context, &Frame { route, blend: moment.blend(rope), owner: rope.node });
+            drawing.draw(
+                context,
+                &mut Frame { route, blend: moment.blend(rope), owner: rope.node, rope: Some(rope) },
+                outside,
+            );
         }
     }
-    for (&grapple, shot) in shots {
+    for (&owner, shot) in shots {
         if shot.drawing.needs_frames(context) {
-            shot.draw(grapple, host, moment, context);
+            let route = &mut shot.route(host, moment);
+            shot.drawing.draw(context, &mut Frame { route, blend: 1.0, owner, rope: None }, outside);
         }
     }
     context.end_frame();
-}
-
-/// The rope's centre line as it would be drawn now.
-pub fn line(id: RopeId) -> Option<Line> {
-    with(|Runtime { world, host, drawings, .. }| {
-        let (rope, drawing) = (world.rope(id)?, drawings.get_mut(id)?);
-        let (moment, mut route) = (Moment::now(), Route::default());
-        drawing.read_route(rope, &|node, record| host.pose_at(moment, node, record), &mut route);
-        Some(drawing.line(&route, moment.blend(rope)))
-    })
 }
 
 /// Queues the style's effects at `place`. A rope that does not dangle is drawn as parting there.

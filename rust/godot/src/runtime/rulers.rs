@@ -4,7 +4,7 @@ use glam::DVec3;
 use leash_core::drawn::{Line, Route, Ruler, SavedStrand};
 use leash_world::{Host, Place, Rope, RopeId};
 
-use super::{Runtime, edit, with};
+use super::{Runtime, edit, lines, with};
 use crate::draw::Moment;
 
 /// How many places along a rope its velocity is read at.
@@ -12,10 +12,10 @@ const VELOCITY_SAMPLES: usize = 16;
 
 /// A rope with a free end has a line here even if it is not drawn.
 pub fn of(id: RopeId) -> Ruler {
-    let measure = |Runtime { world, host, drawings, .. }: &mut Runtime| {
+    let measure = |Runtime { world, host, drawings, spaces, clock, .. }: &mut Runtime| {
         let (rope, drawing) = (world.rope(id)?, drawings.get_mut(id)?);
         let (moment, mut route) = (Moment::now(), Route::default());
-        drawing.read_route(rope, &|node, record| host.pose_at(moment, node, record), &mut route);
+        lines::prepare(rope, drawing, host, &mut clock.outside(spaces, moment), &mut route);
         route.hangs |= route.dangles();
         Some(along(drawing.line(&route, moment.blend(rope)), rope, host))
     };

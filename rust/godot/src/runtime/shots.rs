@@ -8,7 +8,7 @@ use leash_world::flight::Flight;
 use leash_world::{BodyId, NodeId};
 
 use super::{EngineHost, read, signals, with};
-use crate::draw::{DrawContext, Frame, Moment, RopeDrawing};
+use crate::draw::{Moment, RopeDrawing};
 use crate::engine::node_ref::{alive, is_under};
 
 pub struct Shot {
@@ -65,18 +65,12 @@ pub fn miss_all_under(root: &Gd<Node>) {
 }
 
 impl Shot {
-    pub(super) fn draw(
-        &mut self,
-        owner: NodeId,
-        host: &EngineHost,
-        moment: Moment,
-        context: &mut DrawContext,
-    ) {
+    /// From the hook to the muzzle. It has no corners while that is away.
+    pub(super) fn route(&self, host: &EngineHost, moment: Moment) -> Route {
         let Some(muzzle) = host.pose_at(moment, self.muzzle, BodyId::default()) else {
-            return self.drawing.hide();
+            return Route::default();
         };
         let (tip, muzzle) = (self.flight.tip(moment.blend_if(self.is_running)), muzzle.place(Vec3::ZERO));
-        let route = Route { taut: true, ..Route::between(tip, muzzle, tip.distance(muzzle)) };
-        self.drawing.draw(context, &Frame { route: &route, blend: 1.0, owner });
+        Route { taut: true, ..Route::between(tip, muzzle, tip.distance(muzzle)) }
     }
 }

@@ -77,6 +77,7 @@ pub fn record(leash: &Gd<Leash>, rope: &Rope, directory: &Directory) -> LeashRec
         node: end.node.and_then(alive).map(key),
         offset: Vector(end.offset.to_array()),
         response: end.response.into(),
+        cut: end.is_cut,
         at: None,
     };
     let inside = |node: Gd<Node>| {

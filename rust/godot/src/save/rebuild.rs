@@ -169,6 +169,7 @@ pub fn set_ties(leash: &Gd<Leash>, record: &LeashRecord, directory: &Directory) 
                 rope.tie(index, node, offset);
             }
             rope.path.ends[index].response = end.response.into();
+            rope.path.ends[index].is_cut = end.cut && node.is_none();
         }
         rope.path.ends[B].hand = record.hand.as_ref().map(|hand| Hand { body: node(hand.body.as_ref()) });
         rope.path.ends[B].drawn_at = muzzle.as_ref().map(node_id);

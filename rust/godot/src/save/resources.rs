@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
-use godot::classes::{Resource, ResourceLoader};
+use godot::classes::{AudioStream, Material, Mesh, Resource, ResourceLoader};
 use godot::obj::Inherits;
 use godot::prelude::*;
 use leash_core::drawn::Shape;
-use leash_format::save::{ResourceKind, ResourcePath, StyleRecord};
+use leash_format::save::{LinksRecord, ResourceKind, ResourcePath, StyleRecord};
 
 use crate::draw::style::LeashStyle;
+use crate::engine::scenes::root_class;
 use crate::nodes::leash::Leash;
-use crate::nodes::tools::artifact::root_class;
 
 pub fn path_for(path: GString, kind: ResourceKind) -> Option<ResourcePath> {
     ResourcePath::try_from(path.to_string()).ok().filter(|path| path.suits(kind))
@@ -20,21 +20,33 @@ pub fn style_record(style: &Gd<LeashStyle>) -> StyleRecord {
     fn path<T: Inherits<Resource>>(resource: Option<&Gd<T>>, kind: ResourceKind) -> Option<ResourcePath> {
         path_for(resource?.upcast_ref().get_path(), kind)
     }
-    let settings = style.bind().settings();
+    let own = style.bind();
+    let settings = own.settings();
+    let [end_a_scene, end_b_scene] =
+        settings.end_scenes.map(|scene| path(scene.as_ref(), ResourceKind::Scene));
     let (look, Color { r, g, b, a }) = (settings.look, settings.color);
     StyleRecord {
         resource: path(Some(style), ResourceKind::Style),
         material: path(settings.material.as_ref(), ResourceKind::Material),
         color: [r, g, b, a],
-        width: look.width,
+        width: own.get_width(),
         segments: look.segments as u32,
         shape: look.shape.into(),
         sag: look.sag,
         wind: look.wind.into(),
-        batched: settings.batched,
+        batched: own.get_batched(),
         fade_time: look.fade_time,
         snap_effect: path(settings.snap_effect.as_ref(), ResourceKind::Scene),
         snap_sound: path(settings.snap_sound.as_ref(), ResourceKind::Sound),
+        end_a_scene,
+        end_b_scene,
+        min_pixel_width: settings.min_pixel_width,
+        links: LinksRecord {
+            mesh: path(own.get_link_mesh().as_ref(), ResourceKind::Mesh),
+            spacing: own.get_link_spacing(),
+            twist: own.get_link_twist(),
+        },
+        rendering: settings.rendering,
     }
 }
 
@@ -94,21 +106,39 @@ impl Library {
         set("wind", Vector3::from_array(record.wind.0).to_variant());
         set("batched", record.batched.to_variant());
         set("fade_time", record.fade_time.to_variant());
-        if now.material != record.material {
-            let material =
-                self.load::<godot::classes::Material>(record.material.as_ref(), ResourceKind::Material);
-            set("material", material.to_variant());
+        set("min_pixel_width", record.min_pixel_width.to_variant());
+        set("link_spacing", record.links.spacing.to_variant());
+        set("link_twist", record.links.twist.to_variant());
+        let rendering = record.rendering;
+        set("layers", rendering.layers.to_variant());
+        set("cast_shadow", rendering.cast_shadow.to_variant());
+        set("gi_mode", rendering.gi_mode.to_variant());
+        set("transparency", rendering.transparency.to_variant());
+        set("visibility_range_begin", rendering.visibility_range_begin.to_variant());
+        set("visibility_range_begin_margin", rendering.visibility_range_begin_margin.to_variant());
+        set("visibility_range_end", rendering.visibility_range_end.to_variant());
+        set("visibility_range_end_margin", rendering.visibility_range_end_margin.to_variant());
+        set("visibility_range_fade_mode", rendering.visibility_range_fade_mode.to_variant());
+        let resources = [
+            ("material", &now.material, &record.material, ResourceKind::Material),
+            ("link_mesh", &now.links.mesh, &record.links.mesh, ResourceKind::Mesh),
+            ("end_a_scene", &now.end_a_scene, &record.end_a_scene, ResourceKind::Scene),
+            ("end_b_scene", &now.end_b_scene, &record.end_b_scene, ResourceKind::Scene),
+            ("snap_effect", &now.snap_effect, &record.snap_effect, ResourceKind::Scene),
+            ("snap_sound", &now.snap_sound, &record.snap_sound, ResourceKind::Sound),
+        ];
+        for (property, _, path, kind) in resources.into_iter().filter(|(_, now, wanted, _)| now != wanted) {
+            set(property, self.load_any(path.as_ref(), kind));
         }
-        if now.snap_effect != record.snap_effect {
-            set(
-                "snap_effect",
-                self.load::<PackedScene>(record.snap_effect.as_ref(), ResourceKind::Scene).to_variant(),
-            );
-        }
-        if now.snap_sound != record.snap_sound {
-            let sound =
-                self.load::<godot::classes::AudioStream>(record.snap_sound.as_ref(), ResourceKind::Sound);
-            set("snap_sound", sound.to_variant());
+    }
+
+    fn load_any(&mut self, path: Option<&ResourcePath>, kind: ResourceKind) -> Variant {
+        match kind {
+            ResourceKind::Style => self.load::<LeashStyle>(path, kind).to_variant(),
+            ResourceKind::Material => self.load::<Material>(path, kind).to_variant(),
+            ResourceKind::Mesh => self.load::<Mesh>(path, kind).to_variant(),
+            ResourceKind::Scene => self.load::<PackedScene>(path, kind).to_variant(),
+            ResourceKind::Sound => self.load::<AudioStream>(path, kind).to_variant(),
         }
     }
 

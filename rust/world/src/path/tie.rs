@@ -19,6 +19,8 @@ pub struct Tie {
     pub hand: Option<Hand>,
     /// It is a guide that holds the rope.
     pub is_grip: bool,
+    /// It is the free end that a cut has left, and so has no fitting.
+    pub is_cut: bool,
     /// Where the rope is drawn to, when that is not where it pulls.
     pub drawn_at: Option<NodeId>,
     /// Where last tick left it.

@@ -88,7 +88,7 @@ impl RopeMut<'_> {
         self.drop_lost_grips();
         self.world.ropes[self.id].path.refresh_guides(self.host);
         if self.world.is_editor {
-            return;
+            return self.note_hanging();
         }
         self.wake_with_bodies();
         let (mut old, old_listed) = (std::mem::take(&mut self.bodies), std::mem::take(&mut self.listed));
@@ -153,10 +153,14 @@ impl RopeMut<'_> {
         }
     }
 
-    fn update_status(&mut self) {
+    fn note_hanging(&mut self) {
         let is_gripped = self.path.grips().next().is_some();
         let set_ends = self.path.ends.iter().filter(|end| end.node.is_some()).count();
         self.path.hangs = set_ends < 2 && (is_gripped || set_ends == 1 && self.state.settings.dangles);
+    }
+
+    fn update_status(&mut self) {
+        self.note_hanging();
         let ends = &self.path.ends;
         let on_one_body = ends[A].body.filter(|&body| ends[B].body == Some(body));
         let is_away = |node| self.host.presence(node) != Presence::InTree;
@@ -165,7 +169,7 @@ impl RopeMut<'_> {
             Status::Loose
         } else if ends.iter().flat_map(Tie::nodes).chain(self.path.grips()).any(is_away) {
             Status::Waiting
-        } else if set_ends < 2 && !self.path.hangs {
+        } else if ends.iter().any(|end| end.node.is_none()) && !self.path.hangs {
             Status::Loose
         } else if on_one_body.is_some_and(|body| self.world.bodies[body].can_move)
             && self.path.guides().is_empty()

@@ -64,6 +64,7 @@ impl RopeMut<'_> {
             self.untie(B);
         }
         let mut path = self.path.split_off(kept_guides);
+        (self.path.ends[B].is_cut, path.ends[A].is_cut) = (true, true);
         path.spans = self.path.spans.as_mut().map(|spans| Box::<Spans>::new(spans.split(distance, layout)));
         let (state, holder) = (RopeState::new(self.state.settings), self.holder.take());
         let (enabled, collision_mask) = (self.enabled, self.collision_mask);

@@ -39,8 +39,13 @@ fn every_gate_can_fail() -> Result<()> {
     project.import(&engine)?;
 
     let run = |filter: &str, physics, timeout| {
-        let options =
-            Options { filter: Some(filter.into()), engine_only: true, physics: Some(physics), timeout };
+        let options = Options {
+            filter: Some(filter.into()),
+            engine_only: true,
+            physics: Some(physics),
+            renderer: None,
+            timeout,
+        };
         run_in_engine(&engine, &project, &options, &|_| {})
     };
     let mut verdicts = run("gates/", Physics::Godot, 60)?;

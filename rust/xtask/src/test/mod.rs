@@ -14,7 +14,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use crate::addon::Profile;
-use crate::display::Display;
+use crate::display::{Display, RENDERERS};
 use crate::engine::Engine;
 use crate::export::Game;
 use crate::process;
@@ -32,6 +32,8 @@ const EDITOR: &str = "editor/";
 const LIFETIME: &str = "lifetime/";
 /// Tests in this file also run with physics on its own thread.
 const THREADED: &str = "lifetime/test_threaded::";
+/// A rendered test may take this many times longer, since a software renderer compiles its shaders in it.
+const SHADER_PATIENCE: u64 = 3;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -43,6 +45,9 @@ pub struct Options {
     /// Use one physics engine instead of both
     #[arg(long)]
     physics: Option<Physics>,
+    /// Run the rendered tests with one renderer instead of all three
+    #[arg(long, value_parser = RENDERERS)]
+    renderer: Option<String>,
     /// Seconds that one engine test may take
     #[arg(long, default_value_t = 90)]
     timeout: u64,
@@ -103,10 +108,24 @@ fn run_in_engine(
         let launch = |physics| without_window(game.command(physics));
         verdicts.extend(run(", release template", &engines, &lifetime, &launch)?);
     }
-    for &physics in engines.iter().filter(|_| !rendered.is_empty()) {
-        let display = Display::open()?;
-        let launch = |physics| display.show(runner(physics));
-        verdicts.extend(run(", rendered", &[physics], &rendered, &launch)?);
+    // The first renderer meets every physics engine. The others start slowly, and share them out.
+    let [quickest, others @ ..] = RENDERERS;
+    let firsts: Vec<_> = engines.iter().map(|&physics| (quickest, physics)).collect();
+    for pairs in [firsts, others.into_iter().zip(engines.iter().copied().cycle()).collect()] {
+        let is_wanted =
+            |(renderer, _): &(&str, _)| options.renderer.as_ref().is_none_or(|only| only == renderer);
+        let pairs: Vec<_> =
+            pairs.into_iter().filter(|pair| !rendered.is_empty() && is_wanted(pair)).collect();
+        verdicts.extend(in_parallel(&pairs, |(renderer, physics)| {
+            let (display, label) = (Display::open()?, format!("{}, {renderer}", physics.name()));
+            let launch = &|physics| {
+                let mut godot = display.show_with(runner(physics), renderer);
+                godot.env("LEASH_RENDERER", renderer);
+                godot
+            };
+            let timeout = Duration::from_secs(options.timeout * SHADER_PATIENCE);
+            Session { label, physics, timeout, launch, announce }.run(&rendered)
+        })?);
     }
     for &physics in engines.iter().filter(|_| !in_editor.is_empty()) {
         let (display, project) = (Display::open()?, EditorProject::new(project, physics)?);
@@ -124,13 +143,13 @@ fn without_window(mut godot: Command) -> Command {
     godot
 }
 
-fn in_parallel(
-    engines: &[Physics],
-    job: impl Fn(Physics) -> Result<Vec<Verdict>> + Sync,
+fn in_parallel<T: Copy + Send>(
+    cases: &[T],
+    job: impl Fn(T) -> Result<Vec<Verdict>> + Sync,
 ) -> Result<Vec<Verdict>> {
     thread::scope(|scope| {
         let job = &job;
-        let jobs: Vec<_> = engines.iter().map(|&physics| scope.spawn(move || job(physics))).collect();
+        let jobs: Vec<_> = cases.iter().map(|&case| scope.spawn(move || job(case))).collect();
         let mut verdicts = Vec::new();
         for job in jobs {
             verdicts.extend(job.join().expect("a test session panicked")?);

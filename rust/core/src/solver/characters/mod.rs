@@ -26,6 +26,8 @@ const FLOOR_REACH: f64 = 0.1;
 const TOUCHING_REACH: f64 = 0.02;
 /// m/s², times the group's mass. No character is stronger (100 g), so that a rope always wins.
 const GREATEST_STRENGTH: f64 = 980.0;
+/// m/s. No true floor's speed changes by this much in a tick.
+const JOLT: f64 = 0.5;
 /// m. A swing that kept its speed on a shorter rope would whirl without bound.
 const WHIRLING_SPAN: f64 = 1.0;
 
@@ -41,6 +43,9 @@ pub(super) struct Stance {
     pub pushed: Option<usize>,
     /// A body that is too light to stand on, and is passed through.
     pub shoved: Option<usize>,
+    /// The engine has taken a tumbling burden for its platform, and would throw it with that one's
+    /// whole speed. So it is carried through the next tick.
+    pub jolted: bool,
     /// The velocity that it has if no rope pulls.
     pub wish: DVec3,
     /// The floor's normal, if it stands.
@@ -135,9 +140,13 @@ impl Group<'_> {
         let shoved = underfoot.filter(|&ground| !self.bears(ground, number));
         let ground = underfoot.filter(|&ground| shoved.is_none() && self.is_ridden(ground, number));
         let pushed = ground.filter(|&ground| self.is_tied_beyond(body, ground));
+        let Character { state, conduct, .. } = &mut self.data.characters[number];
+        let jolted = std::mem::replace(&mut conduct.platform, state.platform).distance(state.platform) > JOLT
+            && state.platform.length() > JOLT
+            && self.bodies.iter().any(|&other| self.is_burden(other, body));
 
         let Character { settings, state, conduct, .. } = &mut self.data.characters[number];
-        conduct.carried |= shoved.is_some();
+        conduct.carried |= shoved.is_some() || jolted;
         let floor = state.floor.filter(|_| !conduct.carried);
         let wish = match floor {
             Some(_) => intent.moved / self.dt,
@@ -152,6 +161,7 @@ impl Group<'_> {
             ground,
             pushed,
             shoved,
+            jolted,
             wish: wish * state.free_axes,
             floor,
             footed,
@@ -192,16 +202,20 @@ impl Group<'_> {
     /// A lighter body that only the character's own ropes hold up is no floor, and no wall.
     fn bears(&mut self, other: usize, number: usize) -> bool {
         let Character { body, state, .. } = self.data.characters[number];
+        !self.is_burden(other, body)
+            || self.sweeper.probe(other, -state.up * TOUCHING_REACH, Some(body)).is_some()
+    }
+
+    /// Whether it is lighter than the character, and has no ropes but the character's.
+    fn is_burden(&self, other: usize, character: usize) -> bool {
         let ropes =
             self.ropes.iter().map(|&rope| &self.data.stations[self.data.ropes[rope].stations.clone()]);
         let mut on_other =
             ropes.filter(|stations| stations.iter().any(|station| station.body == Some(other))).peekable();
-        let is_only_held = on_other.peek().is_some()
-            && on_other.all(|stations| stations.iter().any(|station| station.body == Some(body)));
-        !is_only_held
-            || self.data.bodies[other].kind != Kind::Dynamic
-            || self.data.bodies[other].mass >= self.data.bodies[body].mass
-            || self.sweeper.probe(other, -state.up * TOUCHING_REACH, Some(body)).is_some()
+        self.data.bodies[other].kind == Kind::Dynamic
+            && self.data.bodies[other].mass < self.data.bodies[character].mass
+            && on_other.peek().is_some()
+            && on_other.all(|stations| stations.iter().any(|station| station.body == Some(character)))
     }
 
     /// Sets the character's mass, and the free velocity that goes with it.

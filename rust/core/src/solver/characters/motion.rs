@@ -106,7 +106,8 @@ impl Group<'_> {
             !is_pulled && stance.shoved.is_none() && (!settings.carry_momentum || character.flies_true());
         let is_off_its_feet = lifted || !(stance.floor.is_some() || stance.light);
         let conduct = &mut character.conduct;
-        conduct.carried = conduct.climb.is_some() || is_off_its_feet && !lands && !is_handed_back;
+        conduct.carried =
+            conduct.climb.is_some() || stance.jolted || is_off_its_feet && !lands && !is_handed_back;
         conduct.velocity = velocity;
         // On the floor only the level part is given: an upward one would defeat floor snapping.
         let read = &self.data.bodies[body];

@@ -1,5 +1,6 @@
 //! Shows the core the collision shapes of a physics space.
 
+mod gravity;
 mod placement;
 mod probe;
 mod shape_data;
@@ -9,11 +10,13 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use glam::DVec3;
 use godot::classes::{Engine, PhysicsDirectSpaceState3D, PhysicsServer3D};
 use godot::prelude::*;
 use leash_core::solid::{Bounds, Obstacle, Surroundings};
 use leash_world::{SpaceId, Spaces};
 
+use gravity::GravityProbe;
 use placement::PlacedBody;
 use probe::{Probe, ShapeHit};
 use solids::Solids;
@@ -30,6 +33,12 @@ pub struct EngineSpaces {
 
 impl Spaces for EngineSpaces {
     fn surroundings(&mut self, space: SpaceId) -> &mut dyn Surroundings {
+        self.obstacles_of(space)
+    }
+}
+
+impl EngineSpaces {
+    fn obstacles_of(&mut self, space: SpaceId) -> &mut SpaceObstacles {
         let space = Rid::new(space.0);
         let index = self.spaces.iter().position(|(known, _)| known.space == space).unwrap_or_else(|| {
             self.spaces.push((SpaceObstacles::new(space, Rc::clone(&self.solids)), 0));
@@ -38,9 +47,19 @@ impl Spaces for EngineSpaces {
         self.spaces[index].1 = 0;
         &mut self.spaces[index].0
     }
-}
 
-impl EngineSpaces {
+    /// m/s² for a body on `layers`.
+    pub fn gravity_at(&mut self, space: SpaceId, point: DVec3, layers: u32) -> Option<DVec3> {
+        let known = self.obstacles_of(space);
+        known.keep_up_with_engine();
+        known.gravity.at(known.space, known.state.as_mut()?, point, layers)
+    }
+
+    /// Call when scripts have run, and so may have moved any body.
+    pub fn expire(&mut self) {
+        self.spaces.iter_mut().for_each(|(space, _)| space.tick = u64::MAX);
+    }
+
     pub fn end_tick(&mut self) {
         self.spaces.retain_mut(|(_, idle)| {
             *idle += 1;
@@ -66,12 +85,13 @@ impl EngineSpaces {
 }
 
 /// The obstacles of one physics space. Keep it between ticks, for its caches, and query it only
-/// inside the physics tick. It holds engine objects, so drop it before the library unloads.
+/// while the physics is not at work on its own thread. It holds engine objects, so drop it before the library unloads.
 struct SpaceObstacles {
     space: Rid,
     state: Option<Gd<PhysicsDirectSpaceState3D>>,
     tick: u64,
     probe: Probe,
+    gravity: GravityProbe,
     solids: Rc<RefCell<Solids>>,
     /// The bodies read in this tick, and their shapes by index.
     bodies: HashMap<Rid, Option<PlacedBody>>,
@@ -86,6 +106,7 @@ impl SpaceObstacles {
             state: None,
             tick: u64::MAX,
             probe: Probe::new(),
+            gravity: GravityProbe::new(),
             solids,
             bodies: HashMap::new(),
             placed: HashMap::new(),

@@ -10,7 +10,7 @@ use leash_core::solid::{Obstacle, ObstacleId};
 
 use super::probe::ShapeHit;
 use super::solids::{Solids, Source};
-use crate::engine::convert::to_core;
+use crate::engine::convert::to_affine;
 use crate::engine::departures;
 use crate::engine::node_ref::{NodeRef, node_id};
 
@@ -87,9 +87,4 @@ impl ShapeOwner {
             .filter_map(|index| self.body.shape_owner_get_shape(self.id, index))
             .find(|resource| resource.get_rid() == shape)
     }
-}
-
-fn to_affine(transform: Transform3D) -> DAffine3 {
-    let [x, y, z] = transform.basis.to_cols().map(to_core);
-    DAffine3::from_cols(x, y, z, to_core(transform.origin))
 }

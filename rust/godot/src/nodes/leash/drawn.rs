@@ -7,10 +7,10 @@ use leash_world::path::A;
 
 use super::*;
 use crate::draw;
-use crate::engine::convert::{to_core, to_godot};
+use crate::engine::convert::{to_core, to_godot, transform_to_godot};
 use crate::engine::threads::{may_act, may_look};
 use crate::engine::validate::{Finite, check, refuse};
-use crate::runtime::renderer;
+use crate::runtime::lines;
 
 #[godot_api(secondary)]
 impl Leash {
@@ -28,15 +28,18 @@ impl Leash {
     /// to up as it can be. The ratio is held within 0 and 1.
     #[func]
     fn sample_transform(&self, ratio: f64) -> Transform3D {
-        if !may_look(&self.to_gd(), "sample_transform") {
-            return Transform3D::IDENTITY;
-        }
-        if ratio.is_nan() {
-            refuse(&self.to_gd(), "ratio", ratio, "a number from 0 to 1");
-            return Transform3D::IDENTITY;
-        }
-        let at_end = || Transform3D::IDENTITY.translated(self.end_position(A));
-        draw::transform_at(&self.line(), ratio).unwrap_or_else(at_end)
+        self.sample("sample_transform", ratio, |line| draw::transform_at(line, ratio))
+    }
+
+    /// As `sample_transform()`, but it never flips or twists: neither along the rope, nor from one frame to
+    /// the next as the rope passes the vertical. Y starts out upwards. Use it for whatever rides on a rope.
+    #[func]
+    fn sample_frame(&self, ratio: f64) -> Transform3D {
+        self.sample("sample_frame", ratio, |line| {
+            ropes::with_drawing(self.rope, |drawing| drawing.frames(line))?
+                .at_ratio(ratio)
+                .map(transform_to_godot)
+        })
     }
 
     /// The ratio at which `sample_transform()` comes nearest to a point in world space.
@@ -75,7 +78,24 @@ impl Leash {
 
 impl Leash {
     fn line(&self) -> Line {
-        renderer::line(self.rope).unwrap_or_default()
+        lines::of(self.rope).unwrap_or_default()
+    }
+
+    /// A rope with no line is all at end A.
+    fn sample(
+        &self,
+        method: &str,
+        ratio: f64,
+        find: impl FnOnce(&Line) -> Option<Transform3D>,
+    ) -> Transform3D {
+        if !may_look(&self.to_gd(), method) {
+            return Transform3D::IDENTITY;
+        }
+        if ratio.is_nan() {
+            refuse(&self.to_gd(), "ratio", ratio, "a number from 0 to 1");
+            return Transform3D::IDENTITY;
+        }
+        find(&self.line()).unwrap_or_else(|| Transform3D::IDENTITY.translated(self.end_position(A)))
     }
 
     /// Tells the drawing which world it is seen in, if any.

@@ -22,7 +22,8 @@ impl Leash {
     /// `max_length`.
     #[func]
     fn get_tension_at(&self, distance: f64) -> f64 {
-        self.on_rope(distance).map_or(0.0, |distance| self.view(|rope| rope.tension_at(distance)))
+        let distance = self.on_rope(distance).filter(|_| may_look(&self.to_gd(), "get_tension_at"));
+        distance.map_or(0.0, |distance| self.view(|rope| rope.tension_at(distance)))
     }
 
     /// The point of the drawn rope at a distance, in world space.

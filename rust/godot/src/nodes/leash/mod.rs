@@ -148,7 +148,7 @@ pub struct Leash {
     #[export(range = (0.0, 2.0, 0.01, or_greater))]
     #[var(get, set)]
     friction: PhantomVar<f64>,
-    /// The layers that obstruct the rope, and that a simulated rope lies on.
+    /// The layers that obstruct the rope, and that it lies on when slack.
     #[export(flags_3d_physics)]
     #[var(get, set)]
     collision_mask: PhantomVar<i64>,

@@ -1,6 +1,6 @@
 //! Finds what a tool points at.
 
-use godot::classes::{Camera3D, PhysicsRayQueryParameters3D, ProjectSettings};
+use godot::classes::{Camera3D, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
 
 use super::Tool;
@@ -19,14 +19,6 @@ const MOST_SKIPS: usize = 64;
 
 /// m. A line of sight stops this short of its ends, which may lie on surfaces.
 pub(super) const SIGHT_MARGIN: f32 = 0.05;
-
-/// Whether physics is at work on its own thread, and so takes no rays.
-pub(super) fn is_physics_busy() -> bool {
-    !clock::is_before_step()
-        && ProjectSettings::singleton()
-            .get_setting_with_override("physics/3d/run_on_separate_thread")
-            .booleanize()
-}
 
 #[derive(Clone)]
 pub struct Hit {
@@ -70,7 +62,7 @@ impl Tool {
 
     /// Looks now, or answers with the last tick's hit when physics is busy on its own thread.
     pub(super) fn look(&self, now: impl FnOnce() -> Option<Hit>) -> Option<Hit> {
-        let hit = if is_physics_busy() { self.last_hit.clone() } else { now() };
+        let hit = if clock::is_physics_busy() { self.last_hit.clone() } else { now() };
         hit.filter(|hit| hit.target.in_tree().is_some())
     }
 

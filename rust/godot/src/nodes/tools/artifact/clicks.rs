@@ -1,7 +1,6 @@
 //! Carries out the leash tool's clicks.
 
 use glam::Vec3;
-use godot::classes::SceneState;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
 use leash_core::limits::Numbered;
@@ -17,6 +16,7 @@ use crate::engine::bodies::Movable;
 use crate::engine::convert::to_core;
 use crate::engine::node_ref::{NodeRef, alive, node_id, object_of};
 use crate::engine::parenting::{add_child, takes_children};
+use crate::engine::scenes::states;
 use crate::engine::tree;
 use crate::nodes::attachable::LeashAttachable;
 use crate::nodes::leash::{Leash, tie_point};
@@ -193,17 +193,6 @@ impl Hands {
         });
         Some(())
     }
-}
-
-/// The scene's state, then those of the scenes that it inherits from.
-fn states(scene: &Gd<PackedScene>) -> impl Iterator<Item = Gd<SceneState>> {
-    let state = |scene: &Gd<PackedScene>| scene.get_state().filter(|state| state.get_node_count() > 0);
-    std::iter::successors(state(scene), move |child| state(&child.get_node_instance(0)?))
-}
-
-pub fn root_class(scene: &Gd<PackedScene>) -> String {
-    let class = states(scene).map(|state| state.get_node_type(0)).find(|class| !class.is_empty());
-    class.map_or_else(|| "missing".into(), |class| class.to_string())
 }
 
 fn scene_length(scene: &Gd<PackedScene>) -> f64 {

@@ -4,8 +4,6 @@ mod clicks;
 mod remote;
 mod rope_aim;
 
-pub use clicks::root_class;
-
 use godot::classes::notify::Node3DNotification;
 use godot::global::MouseButton;
 use godot::prelude::*;
@@ -21,6 +19,7 @@ use super::{Tool, tool_accessors};
 use crate::draw::style::LeashStyle;
 use crate::editor::Inspected;
 use crate::engine::node_ref::NodeRef;
+use crate::engine::scenes::root_class;
 use crate::engine::threads::may_act;
 use crate::engine::validate::{Anything, Finite, Layers, NotNull, Rule, accessors, check, constant};
 use crate::nodes::leash::{Leash, tie_point};
@@ -346,7 +345,7 @@ impl Rule<Option<Gd<PackedScene>>> for LeashScene {
     type Checked = Option<Gd<PackedScene>>;
 
     fn apply(self, scene: Self::Checked) -> Result<Self::Checked, (String, String)> {
-        match scene.as_ref().map(clicks::root_class) {
+        match scene.as_ref().map(root_class) {
             Some(class) if class != "Leash" => {
                 Err((format!("one whose root is {class}"), "a scene whose root is a Leash".into()))
             }

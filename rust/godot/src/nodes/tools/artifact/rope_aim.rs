@@ -5,7 +5,8 @@ use leash_core::drawn::Ray;
 
 use crate::engine::convert::{to_core, to_godot};
 use crate::nodes::tools::Tool;
-use crate::nodes::tools::aim::{Hit, SIGHT_MARGIN, is_physics_busy};
+use crate::nodes::tools::aim::{Hit, SIGHT_MARGIN};
+use crate::runtime::clock::is_physics_busy;
 use crate::runtime::rays::{self, RopeHit};
 
 /// How many ropes that are hidden or out of range the aim may pass.
