@@ -37,7 +37,7 @@ func set_stage() -> void:
 	sun.directional_shadow_max_distance = 12.0
 	sun.rotation_degrees = Vector3(-48, -25, 0)
 	add_child(sun)
-	solid(Vector3(0, -0.5, 0), Vector3(200, 1, 200), Color(0.2, 0.21, 0.22))
+	solid(Vector3(0, -0.5, 0), Vector3(300, 1, 200), Color(0.2, 0.21, 0.22))
 
 
 func solid(at: Vector3, size: Vector3, color: Color) -> void:

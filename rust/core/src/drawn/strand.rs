@@ -340,6 +340,9 @@ impl Strand {
         let settling = (1.0 - self.top_speed / SETTLING_SPEED).max(0.0);
         let inner = (INNER_DRAG + SETTLING_DRAG * settling) * dt;
         let ends = self.end_moves(task).sum::<DVec3>() / self.end_moves(task).count().max(1) as f64;
+        // A jump of the ends is no speed, so they count for no more than they had a step ago.
+        let ends = ends
+            .clamp_length_max(self.velocities[0].length().max(self.velocities[task.segments].length()) * dt);
         // The air's own speed is in the task's pull.
         let kept = (1.0 + inner + AIR_DRAG * dt).recip();
         for (point, velocity) in self.points.iter_mut().zip(&self.velocities) {

@@ -2,6 +2,7 @@
 
 mod curves;
 mod degenerate;
+mod looks;
 mod memory;
 mod rays;
 mod simulated;

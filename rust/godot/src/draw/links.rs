@@ -9,7 +9,7 @@ use leash_world::NodeId;
 use super::context::DrawContext;
 use super::counters::LINKS_PLACED;
 use super::instance::Instance;
-use super::style::{LinkSettings, StyleSettings};
+use super::style::{LinkMesh, LinkSettings, StyleSettings};
 
 /// A rope shows no more links than this.
 const MOST_LINKS: usize = 16_384;
@@ -19,10 +19,10 @@ const ROOM_STEP: usize = 16;
 const FLOATS: usize = 16;
 
 pub(super) struct Links {
-    // Declared before the MultiMesh, so that it is freed first.
+    // Each of the first three is declared before what it shows, so that it is freed first.
     instance: Instance,
     multimesh: MultiMesh,
-    mesh: Rid,
+    mesh: Option<LinkMesh>,
     room: usize,
     buffer: PackedFloat32Array,
 }
@@ -39,7 +39,7 @@ impl Links {
     pub fn new(server: &mut Gd<RenderingServer>, owner: NodeId) -> Self {
         let (instance, multimesh) =
             (Instance::new(server, Some(owner)), MultiMesh(server.multimesh_create()));
-        Self { instance, multimesh, mesh: Rid::Invalid, room: 0, buffer: PackedFloat32Array::new() }
+        Self { instance, multimesh, mesh: None, room: 0, buffer: PackedFloat32Array::new() }
     }
 
     pub fn hide(&mut self) {
@@ -70,8 +70,9 @@ impl Links {
                 .color_format(true)
                 .done();
         }
-        if std::mem::replace(&mut self.mesh, links.mesh.rid) != self.mesh {
-            server.multimesh_set_mesh(rid, self.mesh);
+        if self.mesh.as_ref().is_none_or(|mesh| mesh.rid != links.mesh.rid) {
+            server.multimesh_set_mesh(rid, links.mesh.rid);
+            self.mesh = Some(links.mesh.clone());
         }
         // The links of a snapped rope shrink as it thins.
         let scale = if line.gap.is_some() { line.radius / settings.look.radius() } else { 1.0 };

@@ -15,8 +15,8 @@ use leash_format::save::RenderingRecord;
 
 use crate::engine::convert::to_core;
 use setters::{MAX_WIND, SPACINGS, WIDTHS};
-use settings::{DEFAULT_COLOR, LinkMesh};
-pub use settings::{LinkSettings, StyleSettings};
+use settings::DEFAULT_COLOR;
+pub use settings::{LinkMesh, LinkSettings, StyleSettings};
 pub use watched::WatchedStyle;
 
 /// Shapes in the order of their constants.
