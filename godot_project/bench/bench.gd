@@ -1,16 +1,16 @@
 extends Node3D
-## Runs every case in turn, round after round, and prints CPU time per rope per frame.
+## Runs every case in turn, round after round, and prints the CPU time per rope of the mean frame.
 ##
 ## Arguments after `--`: the baselines' extension, the number of rounds, and any name filters.
 
 const Cases := preload("res://bench/cases.gd")
+const GameCases := preload("res://bench/game_cases.gd")
 const Report := preload("res://bench/report.gd")
 const RopeRays := preload("res://bench/rope_rays.gd")
 const Shots := preload("res://bench/shots.gd")
 
-## A case is timed in slices, and the fastest counts: other work on the machine only adds time.
-const SLICES := 9
-const SLICE_FRAMES := 4
+## A case is timed for this many frames, each by itself.
+const FRAMES := 100
 
 
 func _ready() -> void:
@@ -19,7 +19,9 @@ func _ready() -> void:
 	var vertices: Array[int] = []
 	for shape in LeashStyle.SHAPE_SIMULATED + 1:
 		vertices.append(await _count_vertices(shape))
-	var cases := Cases.select(arguments.slice(2), vertices)
+	var is_wanted := func(case: Cases.Case) -> bool:
+		return arguments.size() == 2 or Array(arguments.slice(2)).any(case.name.match)
+	var cases: Array[Cases.Case] = (Cases.all(vertices) + GameCases.all()).filter(is_wanted)
 	var report := Report.new()
 	var rounds := int(arguments[1])
 	for round_number in rounds:
@@ -43,9 +45,10 @@ func _ready() -> void:
 	get_tree().quit()
 
 
-## What one rope adds to a frame's CPU time (µs) and to the heap (bytes). The same bodies are timed
-## without ropes and then with them, since where bodies lie in memory changes their cost.
-func _measure(case: Cases.Case) -> Vector2:
+## What one rope adds to the mean frame's CPU time (µs) and to the heap (bytes), and the worst frame
+## over the mean one. The same bodies are timed without ropes and then with them, since where bodies
+## lie in memory changes their cost.
+func _measure(case: Cases.Case) -> Vector3:
 	await get_tree().physics_frame
 	var scene := Node3D.new()
 	add_child(scene)
@@ -65,20 +68,23 @@ func _measure(case: Cases.Case) -> Vector2:
 		push_error("%s: %s" % [case.name, Leash.get_statistics()])
 	scene.free()
 	await _frames(2)
-	return (roped - bare) / case.count
+	var added := (roped - bare) / pairs.size()
+	return Vector3(added.x, added.y, roped.z / roped.x)
 
 
-## CPU time a frame (µs), and the heap's bytes.
-func _sample(warm_up: int) -> Vector2:
+## The mean frame's CPU time (µs), the heap's bytes, and the worst frame's CPU time.
+func _sample(warm_up: int) -> Vector3:
 	await _frames(warm_up)
-	var slices: Array[float] = []
-	for _slice in SLICES:
-		var started: float = ClassDB.class_call_static("BenchFloor", "cpu_usec")
-		await _frames(SLICE_FRAMES)
-		slices.append(
-			(ClassDB.class_call_static("BenchFloor", "cpu_usec") - started) / SLICE_FRAMES
-		)
-	return Vector2(slices.min(), ClassDB.class_call_static("BenchFloor", "heap_bytes"))
+	var started: float = ClassDB.class_call_static("BenchFloor", "cpu_usec")
+	var last := started
+	var worst := 0.0
+	for _frame in FRAMES:
+		await _frames(1)
+		var now: float = ClassDB.class_call_static("BenchFloor", "cpu_usec")
+		worst = maxf(worst, now - last)
+		last = now
+	var heap: int = ClassDB.class_call_static("BenchFloor", "heap_bytes")
+	return Vector3((last - started) / FRAMES, heap, worst)
 
 
 func _count_vertices(shape: int) -> int:

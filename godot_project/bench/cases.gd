@@ -19,7 +19,7 @@ class Case:
 
 
 ## `vertices` holds the size of a rope's mesh for each of LeashStyle's shapes.
-static func select(filters: PackedStringArray, vertices: Array[int]) -> Array[Case]:
+static func all(vertices: Array[int]) -> Array[Case]:
 	var batched := LeashStyle.new()
 	batched.batched = true
 	var simulated := LeashStyle.new()
@@ -31,74 +31,69 @@ static func select(filters: PackedStringArray, vertices: Array[int]) -> Array[Ca
 	}
 	var taut := {awake = 1000}
 	var drawn := {awake = 1000, drawn = true}
-	var all: Array[Case] = [
-		_case("floor", Stages.orbiting, _floor.bind("pull")),
-		_case("ray", Stages.orbiting, _floor.bind("ray")),
-		_case("calls alone", Stages.orbiting, _floor.bind("calls")),
-		_case("calls alone, drawn", Stages.orbiting, _drawing_calls.bind(vertices[0])),
-		_case("taut", Stages.orbiting, _leashes.bind({}), taut),
-		_case("taut, inextensible", Stages.orbiting, _leashes.bind({inextensible = true}), taut),
-		_case("taut, off centre", Stages.orbiting, _leashes.bind(off_centre), taut),
-		_case(
+	return [
+		case("floor", Stages.orbiting, _floor.bind("pull")),
+		case("ray", Stages.orbiting, _floor.bind("ray")),
+		case("calls alone", Stages.orbiting, _floor.bind("calls")),
+		case("calls alone, drawn", Stages.orbiting, _drawing_calls.bind(vertices[0])),
+		case("taut", Stages.orbiting, leashes.bind({}), taut),
+		case("taut, inextensible", Stages.orbiting, leashes.bind({inextensible = true}), taut),
+		case("taut, off centre", Stages.orbiting, leashes.bind(off_centre), taut),
+		case(
 			"taut, wrapping",
 			Stages.orbiting,
-			_leashes.bind({obstruction = Leash.OBSTRUCTION_WRAP}),
+			leashes.bind({obstruction = Leash.OBSTRUCTION_WRAP}),
 			taut
 		),
-		_case("taut, drawn", Stages.orbiting, _leashes.bind({}), drawn),
-		_case("taut, drawn in a batch", Stages.orbiting, _leashes.bind({style = batched}), drawn),
-		_case("slack, drawn", Stages.orbiting, _leashes.bind({max_length = 8.0}), drawn),
-		_case("taut, 10000", Stages.orbiting, _leashes.bind({}), {count = 10000, awake = 10000}),
-		_case("resting", Stages.hanging, _loaded_leashes, {awake = 0, warm_up = 150}),
-		_case(
+		case("taut, drawn", Stages.orbiting, leashes.bind({}), drawn),
+		case("taut, drawn in a batch", Stages.orbiting, leashes.bind({style = batched}), drawn),
+		case("slack, drawn", Stages.orbiting, leashes.bind({max_length = 8.0}), drawn),
+		case("taut, 10000", Stages.orbiting, leashes.bind({}), {count = 10000, awake = 10000}),
+		case("resting", Stages.hanging, _loaded_leashes, {awake = 0, warm_up = 150}),
+		case(
 			"resting, drawn",
 			Stages.hanging,
 			_loaded_leashes,
 			{awake = 0, warm_up = 150, drawn = true}
 		),
-		_case("simulated", Stages.dragging, _leashes.bind(lying), {drawn = true, warm_up = 60}),
-		_case("node and mesh", Stages.orbiting, _meshes.bind(vertices[LeashStyle.SHAPE_SAG])),
-		_case("node and mesh, simulated", Stages.orbiting, _meshes.bind(vertices[simulated.shape])),
-		_case("GDScript", Stages.orbiting, _script_leashes),
-		_case("pin chain", Stages.orbiting, _chains.bind(false), {count = 100}),
-		_case(
+		case("simulated", Stages.dragging, leashes.bind(lying), {drawn = true, warm_up = 60}),
+		case("node and mesh", Stages.orbiting, _meshes.bind(vertices[LeashStyle.SHAPE_SAG])),
+		case("node and mesh, simulated", Stages.orbiting, _meshes.bind(vertices[simulated.shape])),
+		case("GDScript", Stages.orbiting, _script_leashes),
+		case("pin chain", Stages.orbiting, _chains.bind(false), {count = 100}),
+		case(
 			"pin chain, colliding", Stages.dragging, _chains.bind(true), {count = 100, warm_up = 60}
 		),
 	]
-	var wanted := func(case: Case) -> bool:
-		return filters.is_empty() or Array(filters).any(case.name.match)
-	return all.filter(wanted)
 
 
-static func _case(
-	name: String, stage: Callable, ropes: Callable, settings: Dictionary = {}
-) -> Case:
-	return _with(Case.new(), settings.merged({name = name, stage = stage, ropes = ropes}))
+static func case(name: String, stage: Callable, ropes: Callable, settings: Dictionary = {}) -> Case:
+	return with(Case.new(), settings.merged({name = name, stage = stage, ropes = ropes}))
 
 
-static func _with(object: Object, settings: Dictionary) -> Object:
+static func with(object: Object, settings: Dictionary) -> Object:
 	for property: String in settings:
 		object.set(property, settings[property])
 	return object
 
 
-static func _leashes(scene: Node3D, pairs: Array[Array], settings: Dictionary) -> void:
+static func leashes(scene: Node3D, pairs: Array[Array], settings: Dictionary) -> void:
 	for pair in pairs:
 		var leash := Leash.between(pair[0], pair[1], Stages.LENGTH)
-		scene.add_child(_with(leash, settings) as Leash)
+		scene.add_child(with(leash, settings) as Leash)
 
 
 static func _loaded_leashes(scene: Node3D, pairs: Array[Array]) -> void:
 	for pair in pairs:
 		pair[1].gravity_scale = 1.0
-	_leashes(scene, pairs, {})
+	leashes(scene, pairs, {})
 
 
 static func _floor(scene: Node3D, pairs: Array[Array], job: String) -> void:
 	var native: Node = ClassDB.instantiate("BenchFloor")
 	for pair in pairs:
 		native.call("add_pair", pair[0], pair[1])
-	scene.add_child(_with(native, {length = Stages.LENGTH, job = job}) as Node)
+	scene.add_child(with(native, {length = Stages.LENGTH, job = job}) as Node)
 
 
 ## What the engine keeps for any node with a mesh like a rope's.
@@ -114,7 +109,7 @@ static func _meshes(scene: Node3D, pairs: Array[Array], vertices: int) -> void:
 		for _vertex in vertices:
 			mesh.surface_add_vertex(Vector3.ZERO)
 		mesh.surface_end()
-		scene.add_child(_with(MeshInstance3D.new(), {mesh = mesh}) as Node)
+		scene.add_child(with(MeshInstance3D.new(), {mesh = mesh}) as Node)
 
 
 ## Only the engine calls of a taut leash that is drawn.
@@ -128,7 +123,7 @@ static func _drawing_calls(scene: Node3D, pairs: Array[Array], vertices: int) ->
 
 static func _script_leashes(scene: Node3D, pairs: Array[Array]) -> void:
 	for pair in pairs:
-		scene.add_child(_with(ScriptLeash.new(), {a = pair[0], b = pair[1]}) as Node)
+		scene.add_child(with(ScriptLeash.new(), {a = pair[0], b = pair[1]}) as Node)
 
 
 ## Links that share one shape and one mesh. Colliding ones are slack and meet only the world.
@@ -136,7 +131,7 @@ static func _chains(scene: Node3D, pairs: Array[Array], colliding: bool) -> void
 	var capsule := CapsuleShape3D.new()
 	capsule.radius = 0.02
 	capsule.height = (Stages.SLACK_LENGTH if colliding else Stages.LENGTH) / LINKS
-	var mesh := _with(CapsuleMesh.new(), {radius = capsule.radius, height = capsule.height})
+	var mesh := with(CapsuleMesh.new(), {radius = capsule.radius, height = capsule.height})
 	var zigzag := sqrt(maxf(0.0, capsule.height ** 2 - (Stages.LENGTH / LINKS) ** 2))
 	for pair in pairs:
 		var previous: PhysicsBody3D = pair[0]
@@ -150,13 +145,13 @@ static func _chains(scene: Node3D, pairs: Array[Array], colliding: bool) -> void
 			link.collision_mask = int(colliding)
 			link.gravity_scale = float(colliding)
 			link.can_sleep = false
-			link.add_child(_with(MeshInstance3D.new(), {mesh = mesh}) as Node)
-			_pin(scene, previous, link, from)
+			link.add_child(with(MeshInstance3D.new(), {mesh = mesh}) as Node)
+			pin(scene, previous, link, from)
 			previous = link
 			from = to
-		_pin(scene, previous, pair[1], from)
+		pin(scene, previous, pair[1], from)
 
 
-static func _pin(scene: Node3D, a: Node, b: Node, at: Vector3) -> void:
+static func pin(scene: Node3D, a: Node, b: Node, at: Vector3) -> void:
 	var settings := {position = at, node_a = a.get_path(), node_b = b.get_path()}
-	scene.add_child(_with(PinJoint3D.new(), settings) as Node)
+	scene.add_child(with(PinJoint3D.new(), settings) as Node)

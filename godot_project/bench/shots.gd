@@ -2,9 +2,8 @@ extends Node3D
 ## What a wrapping grapple's shot at the ground costs, on a box and on a big trimesh.
 
 const Report := preload("res://bench/report.gd")
+const Stages := preload("res://bench/stages.gd")
 
-## Half the ground's width in m. Each square metre is two triangles, which makes 500,000.
-const REACH := 250
 const SHOTS := 21
 const SHOT_FRAMES := 4
 ## Real time between shots, in ms: a quick player's.
@@ -22,26 +21,19 @@ func _ready() -> void:
 	_grapple.hold_to_swing = false
 	_player.add_child(_grapple)
 	add_child(_player)
-	for x in range(-REACH, REACH):
-		for z in range(-REACH, REACH):
-			for corner: int in [0, 1, 2, 1, 3, 2]:
-				_faces.append(_on_hills(x + (corner & 1), z + (corner >> 1)))
+	_faces = Stages.hills()
 
 
 ## One round, on a trimesh that no rope has seen.
 func measure(report: Report) -> void:
 	var box := BoxShape3D.new()
-	box.size = Vector3(2 * REACH, 0.8, 2 * REACH)
+	box.size = Vector3(2 * Stages.HILLS_REACH, 0.8, 2 * Stages.HILLS_REACH)
 	var hills := ConcavePolygonShape3D.new()
 	hills.set_faces(_faces)
 	report.add_shot("shot, box", Report.median(await _shoot_at(box)))
 	var costs := await _shoot_at(hills)
 	report.add_shot("first shot, trimesh", costs[0])
 	report.add_shot("shot, trimesh", Report.median(costs.slice(1)))
-
-
-static func _on_hills(x: float, z: float) -> Vector3:
-	return Vector3(x, 0.4 * sin(x * 0.7) * cos(z * 0.5), z)
 
 
 ## Each shot is somewhere new, and 12 m long. Its cost (µs) is net of as many frames with no rope.

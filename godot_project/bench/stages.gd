@@ -3,6 +3,8 @@ extends RefCounted
 
 const LENGTH := 2.0
 const SLACK_LENGTH := 3.0
+## Half the hills' width in m. Each square metre is two triangles, which makes 500,000.
+const HILLS_REACH := 250
 
 
 ## Moves its children to and fro.
@@ -24,7 +26,7 @@ static func orbiting(scene: Node3D, count: int) -> Array[Array]:
 		var pair: Array[RigidBody3D] = []
 		for side: float in [-1.0, 1.0]:
 			var body := add_body(
-				scene, _cell(index) + Vector3(side * LENGTH / 2.0, 0, 0), sphere, 10.0
+				scene, cell(index) + Vector3(side * LENGTH / 2.0, 0, 0), sphere, 10.0
 			)
 			body.gravity_scale = 0.0
 			body.linear_damp_mode = RigidBody3D.DAMP_MODE_REPLACE
@@ -40,9 +42,9 @@ static func hanging(scene: Node3D, count: int) -> Array[Array]:
 	var pairs: Array[Array] = []
 	for index in count:
 		var anchor := Marker3D.new()
-		anchor.position = _cell(index) + Vector3(0, LENGTH + 9.8 / 400.0, 0)
+		anchor.position = cell(index) + Vector3(0, LENGTH + 9.8 / 400.0, 0)
 		scene.add_child(anchor)
-		var load := add_body(scene, _cell(index), sphere, 1.0)
+		var load := add_body(scene, cell(index), sphere, 1.0)
 		load.gravity_scale = 0.0
 		pairs.append([anchor, load])
 	return pairs
@@ -55,16 +57,30 @@ static func dragging(scene: Node3D, count: int) -> Array[Array]:
 	scene.add_child(shuttle)
 	var pairs: Array[Array] = []
 	for index in count:
-		add_block(scene, _cell(index) + Vector3(0, 0.1, 0), Vector3(0.4, 0.2, 2.0))
+		add_block(scene, cell(index) + Vector3(0, 0.1, 0), Vector3(0.4, 0.2, 2.0))
 		var pair: Array[AnimatableBody3D] = []
 		for side: float in [-1.0, 1.0]:
 			var end := AnimatableBody3D.new()
 			end.sync_to_physics = false
-			end.position = _cell(index) + Vector3(side * LENGTH / 2.0, 0.3, 0)
+			end.position = cell(index) + Vector3(side * LENGTH / 2.0, 0.3, 0)
 			shuttle.add_child(end)
 			pair.append(end)
 		pairs.append(pair)
 	return pairs
+
+
+## The corners of a trimesh of hills 0.4 m high.
+static func hills() -> PackedVector3Array:
+	var faces := PackedVector3Array()
+	for x in range(-HILLS_REACH, HILLS_REACH):
+		for z in range(-HILLS_REACH, HILLS_REACH):
+			for corner: int in [0, 1, 2, 1, 3, 2]:
+				faces.append(on_hills(x + (corner & 1), z + (corner >> 1)))
+	return faces
+
+
+static func on_hills(x: float, z: float) -> Vector3:
+	return Vector3(x, 0.4 * sin(x * 0.7) * cos(z * 0.5), z)
 
 
 static func add_body(scene: Node3D, at: Vector3, shape: Shape3D, mass: float) -> RigidBody3D:
@@ -72,21 +88,21 @@ static func add_body(scene: Node3D, at: Vector3, shape: Shape3D, mass: float) ->
 	body.mass = mass
 	body.collision_layer = 0
 	body.collision_mask = 0
-	_add(scene, body, at, shape)
+	add(scene, body, at, shape)
 	return body
 
 
 static func add_block(scene: Node3D, at: Vector3, size: Vector3) -> void:
 	var box := BoxShape3D.new()
 	box.size = size
-	_add(scene, StaticBody3D.new(), at, box)
+	add(scene, StaticBody3D.new(), at, box)
 
 
-static func _add(scene: Node3D, body: PhysicsBody3D, at: Vector3, shape: Shape3D) -> void:
+static func add(scene: Node3D, body: PhysicsBody3D, at: Vector3, shape: Shape3D) -> void:
 	body.shape_owner_add_shape(body.create_shape_owner(body), shape)
 	body.position = at
 	scene.add_child(body)
 
 
-static func _cell(index: int) -> Vector3:
+static func cell(index: int) -> Vector3:
 	return Vector3(index % 100 - 50, 0, floorf(index / 100.0)) * 4.0

@@ -63,11 +63,17 @@ fn a_net_is_stable() {
     for tick in 0..240 {
         world.step(DT);
         let (stretch, gain) = (world.stretches().fold(0.0, f64::max), world.energy(DT) - start);
-        // It stretches most as the fall is caught.
-        assert!(
-            stretch < if tick < 180 { 0.025 } else { 0.01 } && gain < 0.2,
-            "tick {tick}: {stretch} m, {gain} J/kg"
-        );
+        assert!(stretch < 0.001 && gain < 0.2, "tick {tick}: {stretch} m, {gain} J/kg");
+    }
+}
+
+#[test]
+fn a_dropped_net_of_45_by_45_is_caught_without_stretching() {
+    let mut world = net(45);
+    for tick in 0..100 {
+        world.step(DT);
+        let stretch = world.stretches().fold(0.0, f64::max);
+        assert!(stretch < 0.01, "tick {tick}: {stretch} m");
     }
 }
 

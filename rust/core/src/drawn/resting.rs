@@ -21,7 +21,7 @@ const MOST_EDGES: usize = 48;
 const BISECTIONS: usize = 10;
 
 /// Places along a span are in segments from its higher end.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Column {
     /// Where it looks down.
     probe: f64,
@@ -29,6 +29,9 @@ struct Column {
     at: f64,
     /// In m.
     lift: f64,
+    /// The hanging rope at `probe`, and how far the chord is over it there, in m.
+    point: DVec3,
+    droop: f64,
 }
 
 /// One free span of rope, as it hangs with nothing in its way.
@@ -54,9 +57,10 @@ impl Span<'_> {
         let rises = self.chord().dot(self.up) > 0.0;
         self.reverse_if(rises);
         let at_points = (1..self.points.len() - 1).map(|index| index as f64);
-        let mut columns: Vec<_> = at_points.map(|at| Column { probe: at, at, lift: 0.0 }).collect();
+        let mut columns = Vec::with_capacity(2 * self.points.len());
+        columns.extend(at_points.map(|at| self.column(at, at)));
         near.clone().for_each(|obstacle| self.add_edges(obstacle, &mut columns));
-        columns.sort_unstable_by(|a, b| a.probe.total_cmp(&b.probe));
+        columns.sort_by(|a, b| a.probe.total_cmp(&b.probe));
         for obstacle in near {
             columns.iter_mut().for_each(|column| self.lower(obstacle, column));
             self.climb(obstacle, &mut columns);
@@ -83,7 +87,7 @@ impl Span<'_> {
     }
 
     fn hung(&self, at: f64) -> DVec3 {
-        let index = (at as usize).min(self.points.len() - 2);
+        let index = (at as u32 as usize).min(self.points.len() - 2);
         self.points[index].lerp(self.points[index + 1], at - index as f64)
     }
 
@@ -95,6 +99,11 @@ impl Span<'_> {
     fn place(&self, at: f64, height: f64) -> DVec3 {
         let hung = self.hung(at);
         hung + self.up * (height - hung.dot(self.up))
+    }
+
+    fn column(&self, probe: f64, at: f64) -> Column {
+        let point = self.hung(probe);
+        Column { probe, at, lift: 0.0, point, droop: self.chord_height(probe) - point.dot(self.up) }
     }
 
     fn add_edges(&self, obstacle: &Obstacle, columns: &mut Vec<Column>) {
@@ -120,11 +129,8 @@ impl Span<'_> {
                     && within.contains(&at)
                     && columns.len() < last + 2 * MOST_EDGES
                 {
-                    let pair = [per_metre, -per_metre].map(|way| Column {
-                        probe: at - way * BESIDE,
-                        at: at + way * self.radius,
-                        lift: 0.0,
-                    });
+                    let pair = [per_metre, -per_metre]
+                        .map(|way| self.column(at - way * BESIDE, at + way * self.radius));
                     let is_inside = |at: f64| at > 0.0 && at < self.end();
                     columns
                         .extend(pair.iter().filter(|column| is_inside(column.at) && is_inside(column.probe)));
@@ -140,18 +146,16 @@ impl Span<'_> {
     }
 
     fn lower(&self, obstacle: &Obstacle, column: &mut Column) {
-        let (chord, low) =
-            (self.chord_height(column.probe), self.hung(column.probe).dot(self.up) - self.radius);
+        let over = |height: f64| column.point + self.up * height;
+        let (high, low) = (over(column.droop + SHALLOW), over(-self.radius));
         // A sheet holds the rope with either side, but one that it is tied under must not.
         let on_sheet = || {
-            let high = Some(chord - SHALLOW).filter(|high| *high > low && obstacle.solid().is_two_sided())?;
-            Some(
-                high + (low - high)
-                    * obstacle.cast(self.place(column.probe, high), self.place(column.probe, low))?,
-            )
+            let is_sheet = obstacle.solid().is_two_sided() && column.droop > SHALLOW;
+            let high = is_sheet.then(|| over(column.droop - SHALLOW))?;
+            Some(high.lerp(low, obstacle.cast(high, low)?))
         };
-        if let Some(top) = self.top(obstacle, column.probe, chord + SHALLOW, low).or_else(on_sheet) {
-            self.hold(column, top);
+        if let Some(top) = obstacle.entry(high, low).map(|share| high.lerp(low, share)).or_else(on_sheet) {
+            self.hold(column, top.dot(self.up));
         }
     }
 
@@ -220,8 +224,8 @@ impl Span<'_> {
 
 /// With the span's two ends, which have no lift (Andrew's monotone chain).
 fn upper_hull(mut columns: Vec<Column>, end: f64) -> Vec<Column> {
-    let tie = |at| Column { probe: at, at, lift: 0.0 };
-    columns.sort_unstable_by(|a, b| a.at.total_cmp(&b.at));
+    let tie = |at| Column { probe: at, at, ..Column::default() };
+    columns.sort_by(|a, b| a.at.total_cmp(&b.at));
     let mut hull = vec![tie(0.0)];
     for next in columns.into_iter().chain([tie(end)]) {
         while let [.., a, b] = hull[..]

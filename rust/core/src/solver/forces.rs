@@ -8,7 +8,9 @@ use glam::DVec3;
 
 use super::Group;
 use super::system::Twist;
-use super::tolerances::{DAMPED_CURVE, EXACT_CURVE, HURRIED_CURVE, SETTLED_CURVE, SETTLED_FORCE, TICK_WORK};
+use super::tolerances::{
+    DAMPED_CURVE, EXACT_CURVE, HURRIED_CURVE, ROPE_WORK, SETTLED_CURVE, SETTLED_FORCE, TICK_WORK,
+};
 
 /// Each fallback with its most passes, and how far (m) the curvature may still move after them
 /// before the tick is redone in the next fallback.
@@ -100,7 +102,9 @@ impl Group<'_> {
             let has_changed = change.forces && sensitive || stiffened || change.rows;
             if change.curve < SETTLED_CURVE && !has_changed {
                 break;
-            } else if pass > 0 && work > TICK_WORK {
+            } else if pass > 0
+                && work > ROPE_WORK.saturating_mul(self.ropes.len()).clamp(TICK_WORK.0, TICK_WORK.1)
+            {
                 // Out of time: a small leftover is better than another fallback's passes.
                 return if change.curve < HURRIED_CURVE { 0.0 } else { change.curve };
             }

@@ -37,6 +37,7 @@ impl Group<'_> {
     /// Returns whether any row depends on the forces of the pass before.
     pub(super) fn build_rows(&mut self, fallback: Fallback, separation: f64) -> bool {
         self.work.system.clear(self.bodies.len());
+        self.work.system.has_plain_masses = !self.has_characters;
         let mut sensitive = false;
         let (mut next_pair, calm) = (0, fallback != Fallback::Exact);
         for &rope in self.ropes {

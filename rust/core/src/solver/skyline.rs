@@ -24,6 +24,12 @@ impl Skyline {
         &mut self.values[start..]
     }
 
+    /// A row's entries from `column` to the diagonal.
+    pub fn entries_from(&mut self, row: usize, column: usize) -> &mut [f64] {
+        let (first, start) = self.rows[row];
+        &mut self.values[start + column - first..=start + row - first]
+    }
+
     /// Replaces the matrix by `L` of `L Lᵀ`, with the diagonal inverted.
     pub fn factor(&mut self) {
         for (i, &(first, start)) in self.rows.iter().enumerate() {

@@ -3,89 +3,12 @@
 //! Legend: `J` holds the rows' directions, `M` the masses, `γ` the rows' compliances and `λ` their
 //! impulses. An impulse acts against its row: `v = v_free - M⁻¹ Jᵀ λ`. `H = J M⁻¹ Jᵀ + γ`.
 
-use std::ops::{Add, AddAssign, Mul, Range, Sub};
+use std::ops::Range;
 
-use glam::DVec3;
-
+use super::knots::Knots;
+pub(super) use super::row::{Row, Term, Twist};
 use super::skyline::{Skyline, dot};
-use super::tolerances::{DIRECT_WORK, GRADIENT_STEPS};
-
-/// A linear and an angular part: a velocity, an impulse, or a row's direction on one body.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Twist {
-    pub linear: DVec3,
-    pub angular: DVec3,
-}
-
-impl Twist {
-    /// `direction`, acting `lever` away from the centre of mass.
-    pub fn at(lever: DVec3, direction: DVec3) -> Self {
-        Self { linear: direction, angular: lever.cross(direction) }
-    }
-
-    /// The direction of a slip, whose speed is along X.
-    pub fn along_x(size: f64) -> Self {
-        Self { linear: DVec3::X * size, angular: DVec3::ZERO }
-    }
-
-    pub fn dot(self, other: Self) -> f64 {
-        self.linear.dot(other.linear) + self.angular.dot(other.angular)
-    }
-}
-
-impl Add for Twist {
-    type Output = Self;
-    fn add(self, other: Self) -> Self {
-        Self { linear: self.linear + other.linear, angular: self.angular + other.angular }
-    }
-}
-
-impl AddAssign for Twist {
-    fn add_assign(&mut self, other: Self) {
-        *self = *self + other;
-    }
-}
-
-impl Sub for Twist {
-    type Output = Self;
-    fn sub(self, other: Self) -> Self {
-        self + other * -1.0
-    }
-}
-
-impl Mul<f64> for Twist {
-    type Output = Self;
-    fn mul(self, scale: f64) -> Self {
-        Self { linear: self.linear * scale, angular: self.angular * scale }
-    }
-}
-
-/// A row's part on one body.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Term {
-    /// The body's number within the group.
-    pub slot: usize,
-    /// `J`.
-    pub direction: Twist,
-    /// `M⁻¹ Jᵀ`.
-    pub response: Twist,
-}
-
-/// Asks for `(H λ)ᵢ = excess`, with `λᵢ` within bounds.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Row {
-    pub terms: Range<usize>,
-    /// m/s by which the free velocities miss the row's target.
-    pub excess: f64,
-    /// `γ`, in 1/kg.
-    pub compliance: f64,
-    pub lower: f64,
-    pub upper: f64,
-    /// `λ`, in N·s: the warm start, then the result.
-    pub impulse: f64,
-    /// Solved for, as opposed to held at a bound. Starts as a guess.
-    pub free: bool,
-}
+use super::tolerances::{DIRECT_WORK, GRADIENT_STEPS, KNOT_WORK};
 
 #[derive(Debug, Default)]
 pub(super) struct System {
@@ -93,7 +16,10 @@ pub(super) struct System {
     pub terms: Vec<Term>,
     /// For each slot, `M⁻¹ Jᵀ x` of the last product.
     pub responses: Vec<Twist>,
+    /// Every `M` is diagonal, which a character's is not.
+    pub has_plain_masses: bool,
     skyline: Skyline,
+    knots: Knots,
     /// For each slot, the first and the latest of `entries`.
     chains: Vec<Option<(usize, usize)>>,
     /// The free rows' terms: free row number, term, and the entry before it on the same body.
@@ -103,6 +29,8 @@ pub(super) struct System {
 
 /// Rough cost of one term in a product, in multiply-adds.
 const TERM_WORK: usize = 40;
+/// With fewer rows, choosing between the two direct solves costs more than it can save.
+const FEWEST_NET_ROWS: usize = 64;
 
 impl System {
     pub fn clear(&mut self, slots: usize) {
@@ -141,7 +69,15 @@ impl System {
     pub fn solve_free(&mut self, residual: &[f64], step: &mut Vec<f64>) -> usize {
         step.clear();
         step.resize(self.rows.len(), 0.0);
-        let Some(work) = self.assemble() else {
+        let is_net = self.has_plain_masses && self.rows.len() >= FEWEST_NET_ROWS;
+        let by_knots =
+            is_net.then(|| self.knots.plan(&self.rows, &self.terms, self.responses.len())).flatten();
+        let by_knots = by_knots.filter(|work| *work <= KNOT_WORK);
+        let Some(work) = self.assemble(by_knots.unwrap_or(DIRECT_WORK)) else {
+            if let Some(work) = by_knots {
+                self.knots.solve(&self.rows, &self.terms, residual, step);
+                return work + TERM_WORK * self.terms.len();
+            }
             self.solve_by_gradients(residual, step);
             return GRADIENT_STEPS * TERM_WORK * self.terms.len();
         };
@@ -157,8 +93,8 @@ impl System {
         work + TERM_WORK * self.terms.len()
     }
 
-    /// Builds `H` of the free rows and returns the work to factor it, unless that is too much.
-    fn assemble(&mut self) -> Option<usize> {
+    /// Builds `H` of the free rows and returns the work to factor it, unless that is more than `most`.
+    fn assemble(&mut self, most: usize) -> Option<usize> {
         self.skyline.clear();
         self.entries.clear();
         self.chains.clear();
@@ -168,7 +104,7 @@ impl System {
             let firsts = self.terms[row.terms.clone()].iter().filter_map(|term| self.chains[term.slot]);
             let first = firsts.map(|(first, _)| self.entries[first].0).min().unwrap_or(i);
             work += (i - first).pow(2) / 2;
-            if work > DIRECT_WORK {
+            if work > most {
                 return None;
             }
             let values = self.skyline.push_row(first);

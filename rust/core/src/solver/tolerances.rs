@@ -34,6 +34,8 @@ pub const LEAST_IMPLICIT: f64 = 0.01;
 /// No unit. A taut rope is a sideways spring of `K = T/span`. While `K dt²/m` is under this, the tick
 /// resolves it; only the excess needs a row.
 pub const RESOLVED_STIFFNESS: f64 = 0.25;
+/// `J M⁻¹ Jᵀ/γ`. Solving by way of the bodies loses this many parts in 10¹⁶, so a stiffer row rules that out.
+pub const STIFFEST_KNOT_ROW: f64 = 1e8;
 /// A pivot is kept above this share of its diagonal, which rounding could otherwise cancel.
 pub const SMALLEST_PIVOT: f64 = 1e-13;
 
@@ -49,10 +51,14 @@ pub const REST_CREEP: f64 = 1e-3;
 /// Multiply-adds beyond which a factorisation gives way to this many steps of conjugate gradients:
 /// about 2 ms.
 pub const DIRECT_WORK: usize = 6_000_000;
+/// Likewise for one by way of the bodies, which takes a net of about 50 × 50 knots.
+pub const KNOT_WORK: usize = 50_000_000;
 pub const GRADIENT_STEPS: usize = 60;
 /// Multiply-adds that one pass may spend, and the fewest and most rounds of its active set.
 pub const SOLVE_WORK: usize = 30_000_000;
 pub const FEWEST_ROUNDS: usize = 3;
 pub const MOST_ROUNDS: usize = 150;
-/// Multiply-adds after which a group takes no more passes.
-pub const TICK_WORK: usize = 120_000_000;
+/// Multiply-adds for each of its ropes after which a group takes no more passes, and the least and the
+/// most that any group gets.
+pub const ROPE_WORK: usize = 250_000;
+pub const TICK_WORK: (usize, usize) = (120_000_000, 1_000_000_000);
