@@ -26,10 +26,10 @@ jobs:
     container: almalinux:8
     steps:
       - run: dnf install -y gcc git tar
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - uses: dtolnay/rust-toolchain@stable
       - run: cargo xtask libraries libraries
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: libraries-${{ matrix.runner }}
           path: libraries
@@ -40,10 +40,10 @@ jobs:
       # Players need no Visual C++ runtime.
       RUSTFLAGS: -C target-feature=+crt-static
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - uses: dtolnay/rust-toolchain@stable
       - run: cargo xtask libraries libraries
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: libraries-windows
           path: libraries
@@ -51,7 +51,7 @@ jobs:
   macos:
     runs-on: macos-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - uses: dtolnay/rust-toolchain@stable
         with:
           targets: aarch64-apple-darwin,x86_64-apple-darwin
@@ -66,7 +66,7 @@ jobs:
             install_name_tool -id "@rpath/$name" "libraries/$name"
             codesign --force --sign - "libraries/$name"
           done
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: libraries-macos
           path: libraries
@@ -77,7 +77,7 @@ jobs:
         target: [aarch64-linux-android, x86_64-linux-android]
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - uses: dtolnay/rust-toolchain@stable
         with:
           targets: ${{ matrix.target }}
@@ -89,18 +89,33 @@ jobs:
           export "${setting}_LINKER=$ANDROID_NDK_LATEST_HOME/toolchains/llvm/prebuilt/linux-x86_64/bin/${TRIPLE}21-clang"
           export "${setting}_RUSTFLAGS=-C link-arg=-Wl,-z,max-page-size=16384"
           cargo xtask libraries libraries --target "$TRIPLE"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: libraries-${{ matrix.target }}
           path: libraries
 
-  package:
-    needs: [linux, windows, macos, android]
+  web:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - uses: dtolnay/rust-toolchain@stable
-      - uses: actions/download-artifact@v4
+      - name: Put micromamba on the path
+        run: |
+          "$CONDA/bin/conda" create -qy -p "$RUNNER_TEMP/mamba" --override-channels -c conda-forge micromamba
+          echo "$RUNNER_TEMP/mamba/bin" >>"$GITHUB_PATH"
+      - run: cargo xtask libraries libraries --system web
+      - uses: actions/upload-artifact@v6
+        with:
+          name: libraries-web
+          path: libraries
+
+  package:
+    needs: [linux, windows, macos, android, web]
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - uses: dtolnay/rust-toolchain@stable
+      - uses: actions/download-artifact@v7
         with:
           pattern: libraries-*
           merge-multiple: true
@@ -109,7 +124,7 @@ jobs:
       - name: The tag names this version
         if: github.ref_type == 'tag'
         run: test -f "target/package/leash-${GITHUB_REF_NAME#v}.zip"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: zip
           path: target/package/*.zip
@@ -123,9 +138,9 @@ jobs:
         godot: ["4.4", newest]
     runs-on: ${{ matrix.runner }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - uses: dtolnay/rust-toolchain@stable
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           name: zip
       - env:
@@ -145,7 +160,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           name: zip
       - env:

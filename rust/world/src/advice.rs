@@ -189,3 +189,39 @@ impl Layout {
         (!supports.lands(load.object, down * (to_bottom + slack / falls + LENGTH_STEP))).then_some(falls)
     }
 }
+
+/// s. A rope that snaps sooner than this after it is tied was probably set up wrongly.
+const EARLY: f64 = 1.0;
+/// s. No load can have fallen far by then, so the gap was too wide from the start.
+const AT_ONCE: f64 = 0.1;
+
+/// A rope that an overload has snapped.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct EarlySnap {
+    /// In s, N and m.
+    pub age: f64,
+    pub tension: f64,
+    pub span: f64,
+    pub settings: Settings,
+}
+
+impl EarlySnap {
+    pub fn is_early(age: f64) -> bool {
+        age <= EARLY
+    }
+}
+
+impl fmt::Display for EarlySnap {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { age, tension, span, settings: Settings { max_length, break_force, .. } } = *self;
+        write!(f, "it snapped {age:.2} s after it was tied, under {tension:.0} N with a break_force of {break_force:.0} N. ")?;
+        if age < AT_ONCE && span > max_length * 1.1 + LENGTH_STEP {
+            write!(f, "Its max_length is {max_length:.2} m and its ends are {span:.2} m apart: raise max_length.")?;
+        } else if self.settings.inextensible && self.settings.break_window == 0.0 {
+            write!(f, "An inextensible rope takes a fall in one tick: set break_window to 0.1, or break_force to 0 for never.")?;
+        } else {
+            write!(f, "Raise break_force, or set it to 0 for never.")?;
+        }
+        write!(f, " A handler on `broke` silences this.")
+    }
+}

@@ -3,11 +3,14 @@
 use glam::DVec3;
 use leash_core::rope::Reason;
 
+use crate::advice::EarlySnap;
 use crate::ids::{NodeId, RopeId};
 use crate::release::{GripRelease, Release};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
+    /// The event of the snap itself follows.
+    SnappedEarly(RopeId, EarlySnap),
     Tightened(RopeId),
     Slackened(RopeId),
     ReelFinished(RopeId),

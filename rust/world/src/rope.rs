@@ -44,6 +44,8 @@ pub struct Rope {
     /// It is on the world's list of active ropes, and on that of exiting ones.
     pub(crate) is_active: bool,
     pub(crate) is_exiting: bool,
+    /// The world's time when it was first tied, in s.
+    pub(crate) tied_at: Option<f64>,
     /// Orders ropes by age; 0 until it is first bound.
     pub(crate) serial: u64,
     /// Its nodes that have left the tree since it was last resolved.
@@ -111,6 +113,7 @@ impl Rope {
             must_reach: false,
             is_active: false,
             is_exiting: false,
+            tied_at: None,
             serial: 0,
             departed: Vec::new(),
             bodies: Vec::new(),

@@ -55,7 +55,7 @@ pub fn with_prebuilt_libraries(dir: &Path) -> Result<Addon> {
 /// One platform's libraries, by the name that they ship under.
 pub fn libraries(profile: Profile, help: Help, triple: Option<&str>) -> Result<Addon> {
     let platform = triple.map_or(Ok(Platform::HOST), Platform::of_triple)?;
-    let compile = |features: &[&str]| {
+    name_libraries(platform, help, |features| {
         // Always this package alone: with others, Cargo unifies features and builds gdext again.
         process::run(
             process::cargo()
@@ -65,10 +65,18 @@ pub fn libraries(profile: Profile, help: Help, triple: Option<&str>) -> Result<A
                 .arg("--target-dir")
                 .arg(files::target_dir()),
         )?;
-        let output = files::target_dir().join(triple.unwrap_or_default()).join(profile.folder());
-        files::read(&output.join(platform.cargo_library()))
-    };
+        files::read(&cargo_output(triple, profile)?)
+    })
+}
 
+/// Where Cargo puts the library for a target, or for this machine.
+pub fn cargo_output(triple: Option<&str>, profile: Profile) -> Result<PathBuf> {
+    let platform = triple.map_or(Ok(Platform::HOST), Platform::of_triple)?;
+    Ok(files::target_dir().join(triple.unwrap_or_default()).join(profile.folder()).join(platform.cargo_library()))
+}
+
+/// `compile` takes Cargo's options for features, and gives the library.
+pub fn name_libraries(platform: Platform, help: Help, compile: impl Fn(&[&str]) -> Result<Vec<u8>>) -> Result<Addon> {
     // Both builds write the same file, which another xtask must not replace before it is read.
     let _lock = files::lock(&files::target_dir().join("xtask.lock"))?;
     let game = compile(&[])?;
@@ -94,7 +102,7 @@ fn source_dir() -> PathBuf {
     files::root().join("addons/leash")
 }
 
-fn assemble(libraries: Addon) -> Result<Addon> {
+pub fn assemble(libraries: Addon) -> Result<Addon> {
     let mut addon = read_all(&source_dir(), files::list(&source_dir())?)?;
     addon.extend(libraries.into_iter().map(|(name, library)| (format!("bin/{name}"), library)));
     Ok(addon)
@@ -111,6 +119,16 @@ mod tests {
     use super::*;
 
     #[test]
+    fn every_file_that_godot_gives_an_id_ships_with_one_of_its_own() {
+        let listed = files::list(&source_dir()).unwrap();
+        let has_id = |file: &&String| [".gd", ".gdshader", ".gdshaderinc", ".gdextension"].iter().any(|end| file.ends_with(end));
+        let id = |file: &String| files::read_text(&source_dir().join(format!("{file}.uid"))).unwrap();
+        let ids: BTreeSet<_> = listed.iter().filter(has_id).map(id).collect();
+        assert_eq!(ids.len(), listed.iter().filter(|file| file.ends_with(".uid")).count());
+        assert_eq!(ids.len(), listed.iter().filter(has_id).count());
+    }
+
+    #[test]
     fn the_release_targets_give_exactly_the_libraries_that_godot_looks_for() {
         let built: BTreeSet<_> = [
             "x86_64-unknown-linux-gnu",
@@ -120,6 +138,7 @@ mod tests {
             "x86_64-apple-darwin",
             "aarch64-linux-android",
             "x86_64-linux-android",
+            "wasm32-unknown-emscripten",
         ]
         .into_iter()
         .map(|triple| Platform::of_triple(triple).unwrap())

@@ -76,7 +76,7 @@ impl Unpacked {
         let wanted = format!("{SUITE}: {}\n", PACKAGES.join(" "));
         if !fs::read_to_string(&stamp).is_ok_and(|held| held == wanted) {
             eprintln!("Getting Godot and Xvfb from Debian {SUITE} into {}", unpacked.prefix.display());
-            unpack_packages(&unpacked.root())?;
+            unpack_packages(&unpacked.root(), &PACKAGES, None)?;
             search_path_for_xkbcomp(&unpacked.program("Xvfb"))?;
             unpacked.relocate()?;
             let programs = [TEMPLATE, EDITOR].map(|name| unpacked.program(name));
@@ -149,7 +149,24 @@ fn mirror() -> Result<String> {
     Ok(mirror.context("apt's sources name no Debian mirror")?.into())
 }
 
-fn unpack_packages(root: &Path) -> Result<()> {
+/// The editor for arm64, set to run under qemu.
+pub fn arm_godot() -> Result<Command> {
+    let prefix = files::cache_dir()?.join("debian-godot-arm64");
+    let _lock = files::lock(&prefix.join("lock"))?;
+    let (root, emulator) = (prefix.join("root"), prefix.join("qemu"));
+    if !root.join("lib").exists() {
+        eprintln!("Getting Godot for arm64 and qemu from Debian {SUITE} into {}", prefix.display());
+        unpack_packages(&emulator, &["qemu-user"], None)?;
+        unpack_packages(&root, &[EDITOR], Some("arm64"))?;
+        process::run(Command::new("ln").args(["-s", "usr/lib"]).arg(root.join("lib")))?;
+    }
+    let mut qemu = Command::new(emulator.join("usr/bin/qemu-aarch64"));
+    qemu.arg("-L").arg(&root).arg(root.join("usr/bin").join(EDITOR));
+    Ok(qemu)
+}
+
+/// With no `architecture`, they are this machine's.
+fn unpack_packages(root: &Path, packages: &[&str], architecture: Option<&str>) -> Result<()> {
     let scratch = files::scratch()?;
     let state = scratch.path();
     for folder in ["lists/partial", "archives/partial", "no-sources"] {
@@ -172,11 +189,12 @@ fn unpack_packages(root: &Path) -> Result<()> {
         ] {
             apt.arg(format!("-oDir::{option}={}", state.join(path).display()));
         }
+        apt.args(architecture.iter().flat_map(|name| ["", "s"].map(|plural| format!("-oAPT::Architecture{plural}={name}"))));
         apt.arg(format!("-oAPT::Sandbox::User={}", user.trim()));
         process::stdout(apt.args(["-qq", "-oDebug::NoLocking=1"]).args(args))
     };
     apt(&["update", "--error-on=any"])?;
-    apt(&[&["install", "--download-only", "--no-install-recommends"], &PACKAGES[..]].concat())?;
+    apt(&[&["install", "--download-only", "--no-install-recommends"], packages].concat())?;
 
     // The suite moves on, and an older library left here could be loaded beside the new ones.
     if root.exists() {

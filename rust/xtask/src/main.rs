@@ -2,6 +2,7 @@
 
 mod addon;
 mod bench;
+mod cross;
 mod debian;
 mod display;
 mod engine;
@@ -25,6 +26,7 @@ use anyhow::Result;
 use clap::Parser;
 
 use addon::{Help, Profile};
+use cross::System;
 use display::Display;
 use engine::Engine;
 use project::{Physics, Project};
@@ -72,13 +74,27 @@ enum Task {
         /// Take every platform's libraries from this folder, instead of building this machine's
         #[arg(long, conflicts_with = "profile")]
         libraries: Option<PathBuf>,
+        /// Build for Windows, macOS, Linux on both processors and the web. Needs Linux and micromamba
+        #[arg(long, conflicts_with = "libraries")]
+        all: bool,
     },
+    /// Check every system's libraries in a zip, as far as this machine can
+    CheckLibraries {
+        zip: PathBuf,
+        #[arg(long)]
+        system: Option<System>,
+    },
+    /// Type-check the addon for every other system
+    CheckTargets,
     /// Build one platform's release libraries into a folder, named as they ship
     Libraries {
         dir: PathBuf,
         /// A Rust target triple, if not this machine's
         #[arg(long)]
         target: Option<String>,
+        /// Build as `package --all` does, with the toolchain that it fetches
+        #[arg(long, conflicts_with = "target")]
+        system: Option<System>,
     },
     /// Try the zip, and an install from a clone, in empty projects and in their exported games
     TestPackage {
@@ -121,16 +137,22 @@ fn run(task: Task) -> Result<()> {
         Task::Record => record::run(),
         Task::Test(options) => test::run(&options),
         Task::Soak(options) => soak::run(&options),
-        Task::Package { profile, libraries } => {
+        Task::CheckLibraries { zip, system } => cross::checks::run(&zip, system),
+        Task::CheckTargets => cross::check_targets(),
+        Task::Package { profile, libraries, all } => {
             let addon = match libraries {
                 Some(dir) => addon::with_prebuilt_libraries(&dir)?,
+                None if all => cross::build_all(profile)?,
                 None => addon::build(profile, Help::InEditor)?,
             };
             println!("{}", package::write_zip(addon, &files::target_dir().join("package"))?.display());
             Ok(())
         }
-        Task::Libraries { dir, target } => {
-            let libraries = addon::libraries(Profile::Release, Help::InEditor, target.as_deref())?;
+        Task::Libraries { dir, target, system } => {
+            let libraries = match system {
+                Some(system) => system.libraries(Profile::Release)?,
+                None => addon::libraries(Profile::Release, Help::InEditor, target.as_deref())?,
+            };
             libraries.iter().try_for_each(|(name, library)| files::write(&dir.join(name), library))
         }
         Task::TestPackage { profile } => package::trial::all(&Engine::find()?, profile),

@@ -17,7 +17,7 @@ impl<'a> Platform<'a> {
     pub fn of_triple(triple: &'a str) -> Result<Self> {
         // Android first: its triples also say linux.
         let systems =
-            [("android", "android"), ("linux", "linux"), ("windows", "windows"), ("darwin", "macos")];
+            [("android", "android"), ("linux", "linux"), ("windows", "windows"), ("darwin", "macos"), ("emscripten", "web")];
         let (_, os) = systems
             .into_iter()
             .find(|(word, _)| triple.contains(word))
@@ -43,15 +43,16 @@ impl<'a> Platform<'a> {
         self.library_file(&format!("leash.{}.{}", self.os, self.architecture()))
     }
 
-    /// The file that it names for the editor. Android's editor uses the games' library.
+    /// The file that it names for the editor. Android's editor uses the games' library, and the web's has none.
     pub fn editor_library(self) -> Option<String> {
         let stem = format!("leash.{}.editor.{}", self.os, self.architecture());
-        (self.os != "android").then(|| self.library_file(&stem))
+        (!["android", "web"].contains(&self.os)).then(|| self.library_file(&stem))
     }
 
     fn library_file(self, stem: &str) -> String {
         match self.os {
             "windows" => format!("{stem}.dll"),
+            "web" => format!("{stem}.wasm"),
             "macos" => format!("lib{stem}.dylib"),
             _ => format!("lib{stem}.so"),
         }

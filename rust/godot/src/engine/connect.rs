@@ -13,7 +13,15 @@ pub fn connect(emitter: &mut Object, signal: &str, callable: &Callable, flags: O
 
 /// A callable that any thread may call or drop.
 pub fn callable_for_any_thread(name: &'static str, action: impl Fn() + Send + Sync + 'static) -> Callable {
-    Callable::from_sync_fn(name, move |_| action())
+    listener_for_any_thread(name, move |_| action())
+}
+
+/// Likewise, with the call's arguments.
+pub fn listener_for_any_thread(name: &'static str, action: impl Fn(&[&Variant]) + Send + Sync + 'static) -> Callable {
+    #[cfg(target_family = "wasm")]
+    return Callable::from_fn(name, action);
+    #[cfg(not(target_family = "wasm"))]
+    Callable::from_sync_fn(name, action)
 }
 
 /// Runs `action` the next time that the node emits the signal.

@@ -8,7 +8,7 @@ use godot::prelude::*;
 use leash_world::NodeId;
 use parking_lot::Mutex;
 
-use super::connect::{connect, once};
+use super::connect::{connect, listener_for_any_thread, once};
 use super::node_ref::{alive, node_id};
 use super::{claims, tree};
 
@@ -33,7 +33,7 @@ pub fn takes_children(node: &Gd<Node>) -> bool {
 pub fn add_child(mut parent: Gd<Node>, child: &Gd<Node>, mode: InternalMode) {
     if let Some(mut tree) = tree::scene_tree().filter(|_| parent.is_inside_tree() && !tree::is_quitting()) {
         if !IS_LISTENING.swap(true, Ordering::Relaxed) {
-            let on_removed = Callable::from_sync_fn("leash_node_removed", |arguments| {
+            let on_removed = listener_for_any_thread("leash_node_removed", |arguments| {
                 let id = arguments.first().and_then(|node| node.object_id_unchecked());
                 let is_new_parent = |id: &InstanceId| NEW_PARENTS.lock().remove(id);
                 id.filter(is_new_parent).map(Gd::from_instance_id).iter().for_each(hold_stranded);

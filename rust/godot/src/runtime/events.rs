@@ -1,9 +1,11 @@
 //! Turns the world's events into queued signals, and into upkeep that runs no script.
 
 use glam::DVec3;
+use godot::classes::Os;
 use godot::prelude::*;
 use leash_core::limits::Numbered;
 use leash_core::rope::Reason;
+use leash_world::advice::EarlySnap;
 use leash_world::{Event, NodeId, RopeId};
 
 use super::{attachables, clock, renderer, ropes, rulers, signals};
@@ -24,6 +26,7 @@ pub(super) fn announce(event: Event) {
             renderer::show_snap(rope, position, was_taut);
             emit(rope, "broke", &[vector(position), tension.to_variant()]);
         }
+        Event::SnappedEarly(rope, snap) => warn_if_unheard(rope, snap),
         Event::Parted { rope, distance, tension } => {
             let position = rulers::of(rope).position_at(distance).unwrap_or_default();
             renderer::show_snap(rope, position, true);
@@ -96,6 +99,13 @@ fn announce_disposal(rope: RopeId, reason: Reason) {
     });
     if let Some(mut leash) = ropes::node_of::<Node>(rope).filter(|_| !is_fading) {
         leash.queue_free();
+    }
+}
+
+fn warn_if_unheard(rope: RopeId, snap: EarlySnap) {
+    let is_unheard = |leash: &Gd<Node>| Os::singleton().is_debug_build() && !leash.has_connections("broke");
+    if let Some(leash) = ropes::node_of::<Node>(rope).filter(is_unheard) {
+        godot_warn!("{}: {snap}", describe(&leash));
     }
 }
 

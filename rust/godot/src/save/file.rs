@@ -1,7 +1,7 @@
 //! Reads and writes a save through the engine, which knows packs and each platform's storage.
 
 use godot::classes::file_access::ModeFlags;
-use godot::classes::{DirAccess, FileAccess, Os, ProjectSettings};
+use godot::classes::{DirAccess, FileAccess, ProjectSettings};
 use godot::global::{Error, error_string};
 use godot::prelude::*;
 use leash_format::save::{self, Document};
@@ -36,7 +36,7 @@ pub fn replace(path: &GString, text: &str) -> Result<(), String> {
     }
     require_ok(DirAccess::make_dir_recursive_absolute(&full.get_base_dir()), "cannot make the folder")?;
     // Two running copies of a game must not write into one draft.
-    let draft = GString::from(&format!("{full}.{}.tmp", Os::singleton().get_process_id()));
+    let draft = GString::from(&format!("{full}.{}.tmp", std::process::id()));
     write(&draft, text).inspect_err(|_| _ = DirAccess::remove_absolute(&draft))?;
     // On Windows the engine removes the old file first, so the draft may then be the only copy.
     let failure = format!("cannot replace the file, so the save is in {draft}");

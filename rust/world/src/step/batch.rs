@@ -279,7 +279,7 @@ impl Batch {
                     _ => None,
                 });
                 let distance = distance.unwrap_or(0.5 * solved.state.settings.max_length);
-                world.edit(id, host).into_iter().for_each(|mut rope| rope.snap_at(tension, distance));
+                world.edit(id, host).into_iter().for_each(|mut rope| rope.overload(tension, distance));
             } else if tightened || slackened || reel_finished {
                 world.events.extend(tightened.then_some(Event::Tightened(id)));
                 world.events.extend(slackened.then_some(Event::Slackened(id)));

@@ -90,6 +90,7 @@ impl Stepper {
     pub fn start(&mut self, world: &mut World, host: &mut dyn Host, pace: Pace) {
         world.prune();
         world.dt = pace.tick.dt;
+        world.time += if pace.is_held_up() { 0.0 } else { world.dt };
         (self.awake, self.ahead, self.has_more) = (0, 0..world.active.len(), true);
         self.batch.start_tick(pace, world.take_frame_time(pace.tick.dt));
         world.wake_guests_if_disturbed(host);

@@ -178,6 +178,7 @@ impl RopeMut<'_> {
         } else {
             Status::Tied
         };
+        self.tied_at = self.tied_at.or((status == Status::Tied).then_some(self.world.time));
         if std::mem::replace(&mut self.status, status) != status && status == Status::Looped {
             self.tell(Event::Looped(self.id));
         }

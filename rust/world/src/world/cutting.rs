@@ -67,7 +67,7 @@ impl RopeMut<'_> {
         (self.path.ends[B].is_cut, path.ends[A].is_cut) = (true, true);
         path.spans = self.path.spans.as_mut().map(|spans| Box::<Spans>::new(spans.split(distance, layout)));
         let (state, holder) = (RopeState::new(self.state.settings), self.holder.take());
-        let (enabled, collision_mask) = (self.enabled, self.collision_mask);
+        let (enabled, collision_mask, tied_at) = (self.enabled, self.collision_mask, self.tied_at);
         self.loosen(distance);
         self.net.iter_mut().for_each(|net| net.note(Parting::Cut { distance, piece: other }));
 
@@ -75,6 +75,8 @@ impl RopeMut<'_> {
         let mut piece = RopeMut { world: self.world, host: self.host, id: other };
         (piece.path, piece.state, piece.holder) = (path, state, holder);
         (piece.enabled, piece.collision_mask) = (enabled, collision_mask);
+        // It is as old as the rope that it was.
+        piece.tied_at = tied_at;
         piece.loosen(layout.length - distance);
         bends
     }

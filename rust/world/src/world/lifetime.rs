@@ -4,6 +4,7 @@ use leash_core::polyline::point_along;
 use leash_core::rope::Reason;
 
 use super::{RopeMut, World};
+use crate::advice::EarlySnap;
 use crate::event::Event;
 use crate::host::{Host, Presence};
 use crate::ids::{NodeId, RopeId};
@@ -134,8 +135,18 @@ impl RopeMut<'_> {
         self.snap_at(tension, 0.5 * self.state.settings.max_length);
     }
 
+    /// As [`Self::snap_at`], for a snap that the game did not ask for.
+    pub(crate) fn overload(&mut self, tension: f64, distance: f64) {
+        let age = self.tied_at.map(|tied_at| self.world.time - tied_at).filter(|&age| EarlySnap::is_early(age));
+        if let Some(age) = age.filter(|_| !self.is_disposed() && !self.is_replica()) {
+            let snap = EarlySnap { age, tension, span: self.path.length(self.host), settings: self.state.settings };
+            self.tell(Event::SnappedEarly(self.id, snap));
+        }
+        self.snap_at(tension, distance);
+    }
+
     /// `distance` is where a rope that dangles parts.
-    pub(crate) fn snap_at(&mut self, tension: f64, distance: f64) {
+    fn snap_at(&mut self, tension: f64, distance: f64) {
         if self.is_disposed() || self.is_replica() {
             return;
         } else if self.state.settings.dangles && self.in_tree {

@@ -58,6 +58,8 @@ pub struct World {
     grips: HashMap<NodeId, RopeId>,
     /// The length (s) of last tick.
     pub(crate) dt: f64,
+    /// s of ticks so far, without those in a pause.
+    pub(crate) time: f64,
     /// Seconds of frames that ticks have yet to catch up with.
     frame_time: f64,
 }

@@ -13,8 +13,14 @@ use zip::write::SimpleFileOptions;
 use crate::addon::Addon;
 use crate::files;
 
-/// The zip's name, and its top folder, which the Asset Library's installer strips.
 const NAME: &str = concat!("leash-", env!("CARGO_PKG_VERSION"));
+/// The Asset Library's download strips a zip's single top folder, and its "Import..." keeps it. With a
+/// second entry beside `addons`, both leave the paths alone.
+const SECOND_ENTRY: (&str, &str) = (
+    "leash-readme.txt",
+    "Put the addons folder into your Godot project, and enable Leash in Project Settings > Plugins.\n\
+     This file is not needed after that.\n",
+);
 
 pub fn with_notices(mut addon: Addon) -> Result<Addon> {
     addon.insert("LICENSE".into(), files::read(&files::root().join("LICENSE"))?);
@@ -31,9 +37,11 @@ pub fn write_zip(addon: Addon, dir: &Path) -> Result<PathBuf> {
     );
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (path, contents) in with_notices(addon)? {
-        zip.start_file(format!("{NAME}/addons/leash/{path}"), SimpleFileOptions::default())?;
+        zip.start_file(format!("addons/leash/{path}"), SimpleFileOptions::default())?;
         zip.write_all(&contents)?;
     }
+    zip.start_file(SECOND_ENTRY.0, SimpleFileOptions::default())?;
+    zip.write_all(SECOND_ENTRY.1.as_bytes())?;
     let path = dir.join(format!("{NAME}.zip"));
     files::write(&path, zip.finish()?.into_inner())?;
     Ok(path)

@@ -1,7 +1,7 @@
 //! Trying the addon as a user gets it, in empty projects outside the checkout.
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -22,7 +22,7 @@ const WITH_EXAMPLES: &[&str] = &["examples"];
 
 pub fn all(engine: &Engine, profile: Profile) -> Result<()> {
     from_zip(engine, profile).context("the zip failed")?;
-    println!("ok: the zip runs and exports");
+    println!("ok: the zip runs, exports, installs through the editor and upgrades a project");
     from_clone(engine, profile).context("the install from a clone failed")?;
     println!("ok: an install from a clone runs and exports");
     Ok(())
@@ -32,7 +32,26 @@ fn from_zip(engine: &Engine, profile: Profile) -> Result<()> {
     let dir = files::scratch()?;
     let zip = super::write_zip(addon::build(profile, Help::InEditor)?, dir.path())?;
     let (_dir, project) = unzip_and_run(engine, &zip)?;
-    export_and_run(engine, &project)
+    export_and_run(engine, &project)?;
+    through_the_editor(engine, &zip).context("the editor's Import... failed")?;
+    over_the_last_release(engine, &zip).context("the upgrade failed")
+}
+
+fn through_the_editor(engine: &Engine, zip: &Path) -> Result<()> {
+    let (_dir, project) = copy_of("importer")?;
+    project.run_editor(engine, &["--editor", "--language", "en", "--", &zip.to_string_lossy()])?;
+    check_contents(&project)?;
+    files::copy_dir(&projects().join("smoke"), &project.dir)?;
+    project.import(engine)?;
+    play(project.command(engine, Physics::Godot), WITH_EXAMPLES)
+}
+
+/// The project holds what the editor and the addon wrote under 0.1.0.
+fn over_the_last_release(engine: &Engine, zip: &Path) -> Result<()> {
+    let (_dir, project) = copy_of("made_with_0_1_0")?;
+    unzip(zip, &project)?;
+    project.import(engine)?;
+    Physics::ALL.into_iter().try_for_each(|physics| play(project.command(engine, physics), &[]))
 }
 
 fn from_clone(engine: &Engine, profile: Profile) -> Result<()> {
@@ -48,7 +67,7 @@ fn from_clone(engine: &Engine, profile: Profile) -> Result<()> {
         copy_build_cache(&files::target_dir().join(folder), &target.join(folder))?;
     }
 
-    let (_dir, project) = empty_project()?;
+    let (_dir, project) = copy_of("smoke")?;
     process::run(
         process::cargo()
             .current_dir(clone.path())
@@ -65,18 +84,21 @@ fn from_clone(engine: &Engine, profile: Profile) -> Result<()> {
 
 /// The project lasts as long as the folder that is returned with it.
 pub fn unzip_and_run(engine: &Engine, zip: &Path) -> Result<(TempDir, Project)> {
-    let (dir, project) = empty_project()?;
-    let file = File::open(zip).with_context(|| format!("cannot open {}", zip.display()))?;
-    // As the Asset Library's installer does.
-    ZipArchive::new(file)?.extract_unwrapped_root_dir(&project.dir, |_| true)?;
-    check_contents(&project)?;
-    // Godot aborts at the end of a headless first import that discovers an extension.
-    project.register_extension()?;
+    let (dir, project) = copy_of("smoke")?;
+    unzip(zip, &project)?;
     project.import(engine)?;
     for physics in Physics::ALL {
         play(project.command(engine, physics), WITH_EXAMPLES)?;
     }
     Ok((dir, project))
+}
+
+fn unzip(zip: &Path, project: &Project) -> Result<()> {
+    let file = File::open(zip).with_context(|| format!("cannot open {}", zip.display()))?;
+    ZipArchive::new(file)?.extract(&project.dir)?;
+    check_contents(project)?;
+    // Godot aborts at the end of a headless first import that discovers an extension.
+    project.register_extension()
 }
 
 fn export_and_run(engine: &Engine, project: &Project) -> Result<()> {
@@ -87,14 +109,18 @@ fn export_and_run(engine: &Engine, project: &Project) -> Result<()> {
         .context("the exported game failed")
 }
 
-fn empty_project() -> Result<(TempDir, Project)> {
+fn projects() -> PathBuf {
+    files::root().join("rust/xtask/projects")
+}
+
+fn copy_of(name: &str) -> Result<(TempDir, Project)> {
     let dir = files::scratch()?;
-    files::copy_dir(&files::root().join("rust/xtask/projects/smoke"), dir.path())?;
+    files::copy_dir(&projects().join(name), dir.path())?;
     let project = Project::open(dir.path())?;
     Ok((dir, project))
 }
 
-fn play(mut godot: Command, args: &[&str]) -> Result<()> {
+pub fn play(mut godot: Command, args: &[&str]) -> Result<()> {
     let home = files::scratch()?;
     engine::isolate(&mut godot, home.path()).args(["--headless", "--fixed-fps", "60", "--"]).args(args);
     let printed = output::run_clean(godot, output::TIME_LIMIT)?;

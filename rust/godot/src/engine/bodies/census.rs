@@ -9,6 +9,7 @@ use leash_world::NodeId;
 use parking_lot::Mutex;
 
 use super::joints::Record;
+use crate::engine::connect::listener_for_any_thread;
 use crate::engine::claims;
 use crate::engine::connect::{callable_for_any_thread, connect};
 use crate::engine::node_ref::{alive, node_id};
@@ -37,7 +38,7 @@ pub fn start() {
     if IS_WATCHING.swap(true, Ordering::Relaxed) {
         return;
     }
-    let on_added = Callable::from_sync_fn("leash_node_added", |arguments| {
+    let on_added = listener_for_any_thread("leash_node_added", |arguments| {
         arguments.iter().filter_map(|node| node.try_to().ok()).for_each(|node| note(&node));
     });
     connect(&mut tree, "node_added", &on_added, None);

@@ -7,6 +7,7 @@ use godot::classes::physics_server_3d::{BodyParameter, BodyState};
 use godot::classes::{PhysicsDirectBodyState3D, PhysicsServer3D, World3D};
 use godot::prelude::*;
 
+use crate::engine::connect::listener_for_any_thread;
 use crate::engine::{tree, version};
 
 /// A body with no shape, which a constant force speeds up in every step.
@@ -36,7 +37,7 @@ impl Heartbeat {
         server.body_set_constant_force(body, Vector3::RIGHT);
         let reports = Arc::<Reports>::default();
         let heard = reports.clone();
-        let on_step = Callable::from_sync_fn("leash_heartbeat", move |arguments| {
+        let on_step = listener_for_any_thread("leash_heartbeat", move |arguments| {
             let state =
                 arguments.first().and_then(|state| state.try_to::<Gd<PhysicsDirectBodyState3D>>().ok());
             let is_empty = version::piles_up_gravity() && state.is_some_and(|state| state.get_step() == 0.0);
