@@ -214,11 +214,20 @@ impl EarlySnap {
 impl fmt::Display for EarlySnap {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { age, tension, span, settings: Settings { max_length, break_force, .. } } = *self;
-        write!(f, "it snapped {age:.2} s after it was tied, under {tension:.0} N with a break_force of {break_force:.0} N. ")?;
+        write!(
+            f,
+            "it snapped {age:.2} s after it was tied, under {tension:.0} N with a break_force of {break_force:.0} N. "
+        )?;
         if age < AT_ONCE && span > max_length * 1.1 + LENGTH_STEP {
-            write!(f, "Its max_length is {max_length:.2} m and its ends are {span:.2} m apart: raise max_length.")?;
+            write!(
+                f,
+                "Its max_length is {max_length:.2} m and its ends are {span:.2} m apart: raise max_length."
+            )?;
         } else if self.settings.inextensible && self.settings.break_window == 0.0 {
-            write!(f, "An inextensible rope takes a fall in one tick: set break_window to 0.1, or break_force to 0 for never.")?;
+            write!(
+                f,
+                "An inextensible rope takes a fall in one tick: set break_window to 0.1, or break_force to 0 for never."
+            )?;
         } else {
             write!(f, "Raise break_force, or set it to 0 for never.")?;
         }

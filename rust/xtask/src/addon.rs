@@ -72,11 +72,18 @@ pub fn libraries(profile: Profile, help: Help, triple: Option<&str>) -> Result<A
 /// Where Cargo puts the library for a target, or for this machine.
 pub fn cargo_output(triple: Option<&str>, profile: Profile) -> Result<PathBuf> {
     let platform = triple.map_or(Ok(Platform::HOST), Platform::of_triple)?;
-    Ok(files::target_dir().join(triple.unwrap_or_default()).join(profile.folder()).join(platform.cargo_library()))
+    Ok(files::target_dir()
+        .join(triple.unwrap_or_default())
+        .join(profile.folder())
+        .join(platform.cargo_library()))
 }
 
 /// `compile` takes Cargo's options for features, and gives the library.
-pub fn name_libraries(platform: Platform, help: Help, compile: impl Fn(&[&str]) -> Result<Vec<u8>>) -> Result<Addon> {
+pub fn name_libraries(
+    platform: Platform,
+    help: Help,
+    compile: impl Fn(&[&str]) -> Result<Vec<u8>>,
+) -> Result<Addon> {
     // Both builds write the same file, which another xtask must not replace before it is read.
     let _lock = files::lock(&files::target_dir().join("xtask.lock"))?;
     let game = compile(&[])?;
@@ -121,7 +128,9 @@ mod tests {
     #[test]
     fn every_file_that_godot_gives_an_id_ships_with_one_of_its_own() {
         let listed = files::list(&source_dir()).unwrap();
-        let has_id = |file: &&String| [".gd", ".gdshader", ".gdshaderinc", ".gdextension"].iter().any(|end| file.ends_with(end));
+        let has_id = |file: &&String| {
+            [".gd", ".gdshader", ".gdshaderinc", ".gdextension"].iter().any(|end| file.ends_with(end))
+        };
         let id = |file: &String| files::read_text(&source_dir().join(format!("{file}.uid"))).unwrap();
         let ids: BTreeSet<_> = listed.iter().filter(has_id).map(id).collect();
         assert_eq!(ids.len(), listed.iter().filter(|file| file.ends_with(".uid")).count());

@@ -189,7 +189,11 @@ fn unpack_packages(root: &Path, packages: &[&str], architecture: Option<&str>) -
         ] {
             apt.arg(format!("-oDir::{option}={}", state.join(path).display()));
         }
-        apt.args(architecture.iter().flat_map(|name| ["", "s"].map(|plural| format!("-oAPT::Architecture{plural}={name}"))));
+        apt.args(
+            architecture
+                .iter()
+                .flat_map(|name| ["", "s"].map(|plural| format!("-oAPT::Architecture{plural}={name}"))),
+        );
         apt.arg(format!("-oAPT::Sandbox::User={}", user.trim()));
         process::stdout(apt.args(["-qq", "-oDebug::NoLocking=1"]).args(args))
     };

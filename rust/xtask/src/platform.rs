@@ -16,8 +16,13 @@ impl<'a> Platform<'a> {
 
     pub fn of_triple(triple: &'a str) -> Result<Self> {
         // Android first: its triples also say linux.
-        let systems =
-            [("android", "android"), ("linux", "linux"), ("windows", "windows"), ("darwin", "macos"), ("emscripten", "web")];
+        let systems = [
+            ("android", "android"),
+            ("linux", "linux"),
+            ("windows", "windows"),
+            ("darwin", "macos"),
+            ("emscripten", "web"),
+        ];
         let (_, os) = systems
             .into_iter()
             .find(|(word, _)| triple.contains(word))

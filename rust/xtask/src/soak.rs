@@ -28,8 +28,12 @@ const MOVES_SHOWN: usize = 16;
 const MOST_GROWTH: i64 = 1 << 20;
 
 /// What the addon tells a game that is set up wrongly, as random ones often are.
-const ADVICE: [&str; 4] =
-    ["both ends are on one moving body", "A handler on `broke` silences this", "it has no player", "Use a root above both its ends"];
+const ADVICE: [&str; 4] = [
+    "both ends are on one moving body",
+    "A handler on `broke` silences this",
+    "it has no player",
+    "Use a root above both its ends",
+];
 
 #[derive(clap::Args)]
 pub struct Options {

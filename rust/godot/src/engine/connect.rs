@@ -17,7 +17,10 @@ pub fn callable_for_any_thread(name: &'static str, action: impl Fn() + Send + Sy
 }
 
 /// Likewise, with the call's arguments.
-pub fn listener_for_any_thread(name: &'static str, action: impl Fn(&[&Variant]) + Send + Sync + 'static) -> Callable {
+pub fn listener_for_any_thread(
+    name: &'static str,
+    action: impl Fn(&[&Variant]) + Send + Sync + 'static,
+) -> Callable {
     #[cfg(target_family = "wasm")]
     return Callable::from_fn(name, action);
     #[cfg(not(target_family = "wasm"))]

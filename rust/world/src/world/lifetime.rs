@@ -137,9 +137,11 @@ impl RopeMut<'_> {
 
     /// As [`Self::snap_at`], for a snap that the game did not ask for.
     pub(crate) fn overload(&mut self, tension: f64, distance: f64) {
-        let age = self.tied_at.map(|tied_at| self.world.time - tied_at).filter(|&age| EarlySnap::is_early(age));
+        let age =
+            self.tied_at.map(|tied_at| self.world.time - tied_at).filter(|&age| EarlySnap::is_early(age));
         if let Some(age) = age.filter(|_| !self.is_disposed() && !self.is_replica()) {
-            let snap = EarlySnap { age, tension, span: self.path.length(self.host), settings: self.state.settings };
+            let snap =
+                EarlySnap { age, tension, span: self.path.length(self.host), settings: self.state.settings };
             self.tell(Event::SnappedEarly(self.id, snap));
         }
         self.snap_at(tension, distance);

@@ -21,7 +21,8 @@ const LINUX: [&str; 2] = ["x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu
 const MACOS: [&str; 2] = ["aarch64-apple-darwin", "x86_64-apple-darwin"];
 const OLDEST_GLIBC: &str = "2.28";
 /// A side module takes the C library from the engine, and cannot unwind through it.
-const WEB_FLAGS: &str = "-Clink-arg=-sSIDE_MODULE=2 -Cpanic=abort -Zdefault-visibility=hidden -Zlink-native-libraries=no";
+const WEB_FLAGS: &str =
+    "-Clink-arg=-sSIDE_MODULE=2 -Cpanic=abort -Zdefault-visibility=hidden -Zlink-native-libraries=no";
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum System {
@@ -60,7 +61,9 @@ impl System {
             }
             Self::Macos => {
                 // Outside rustup's wrappers, the program that strips does not find its own library.
-                cargo.env("SDKROOT", macos_sdk()?).env("LD_LIBRARY_PATH", standard_library::sysroot()?.join("lib"));
+                cargo
+                    .env("SDKROOT", macos_sdk()?)
+                    .env("LD_LIBRARY_PATH", standard_library::sysroot()?.join("lib"));
                 cargo.args(["rustc", "--lib"]);
             }
             Self::Windows | Self::Linux | Self::LinuxArm => {
@@ -85,7 +88,9 @@ impl System {
             cargo.args(["--package", "leash-godot"]).args(features);
             if self == Self::Macos {
                 let link = ["-adhoc_codesign", "-install_name", "@rpath/libleash.dylib"];
-                cargo.args(["--", "-Clinker=rust-lld"]).args(link.map(|option| format!("-Clink-arg={option}")));
+                cargo
+                    .args(["--", "-Clinker=rust-lld"])
+                    .args(link.map(|option| format!("-Clink-arg={option}")));
             }
             process::run(&mut cargo)?;
             let outputs = self.triples().iter().map(|triple| addon::cargo_output(Some(triple), profile));
@@ -110,7 +115,9 @@ pub fn build_all(profile: Profile) -> Result<Addon> {
 pub fn check_targets() -> Result<()> {
     let triples = [WINDOWS, WEB, LINUX[1], MACOS[0], MACOS[1]];
     let mut cargo = process::cargo();
-    cargo.args(["check", "--locked", "--package=leash-godot"]).args(triples.map(|triple| format!("--target={triple}")));
+    cargo
+        .args(["check", "--locked", "--package=leash-godot"])
+        .args(triples.map(|triple| format!("--target={triple}")));
     StandardLibrary::for_targets(&triples)?.apply(&mut cargo, false);
     process::run(&mut cargo)
 }
@@ -118,7 +125,13 @@ pub fn check_targets() -> Result<()> {
 fn join(halves: &[PathBuf]) -> Result<Vec<u8>> {
     let scratch = files::scratch()?;
     let joined = scratch.path().join("universal");
-    process::run(Command::new(Tool::Llvm.program("llvm-lipo")?).arg("-create").args(halves).arg("-output").arg(&joined))?;
+    process::run(
+        Command::new(Tool::Llvm.program("llvm-lipo")?)
+            .arg("-create")
+            .args(halves)
+            .arg("-output")
+            .arg(&joined),
+    )?;
     files::read(&joined)
 }
 

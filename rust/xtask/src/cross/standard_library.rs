@@ -27,7 +27,8 @@ impl StandardLibrary {
         let printed = process::stdout(Command::new("rustc").arg("--version"))?;
         let source = Tool::RustSource(printed.split(' ').nth(1).context("rustc printed no version")?);
         // Source in the cache means that rustup has failed here before.
-        let is_there = |triple: &&str| targets.join(triple).join("lib").is_dir() || !source.is_fetched() && add(triple);
+        let is_there =
+            |triple: &&str| targets.join(triple).join("lib").is_dir() || !source.is_fetched() && add(triple);
         if triples.iter().all(is_there) {
             return Ok(Self::Installed);
         }

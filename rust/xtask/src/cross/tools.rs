@@ -62,7 +62,9 @@ impl Tool<'_> {
         create.args(["create", "-qy", "--override-channels", "-c", "conda-forge", &conda, "-p"]).arg(&folder);
         process::run(create.args(matches!(self, Self::RustSource(_)).then_some("--no-deps")))?;
         if !pip.is_empty() {
-            process::run(Command::new(folder.join("bin/python3")).args(["-m", "pip", "install", "-q"]).args(pip))?;
+            process::run(
+                Command::new(folder.join("bin/python3")).args(["-m", "pip", "install", "-q"]).args(pip),
+            )?;
         }
         // Last, so that an interrupted fetch starts again.
         files::write(&folder.join("fetched"), "")?;
@@ -75,7 +77,8 @@ impl Tool<'_> {
 
     pub fn put_on_path(self, command: &mut Command) -> Result<()> {
         let (folder, path) = (self.get()?, env::var_os("PATH").unwrap_or_default());
-        command.env("PATH", env::join_paths([folder.join("bin")].into_iter().chain(env::split_paths(&path)))?);
+        command
+            .env("PATH", env::join_paths([folder.join("bin")].into_iter().chain(env::split_paths(&path)))?);
         // Emscripten's first run finds its compiler by this.
         command.env("CONDA_PREFIX", folder);
         Ok(())

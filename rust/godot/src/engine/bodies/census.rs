@@ -9,8 +9,8 @@ use leash_world::NodeId;
 use parking_lot::Mutex;
 
 use super::joints::Record;
-use crate::engine::connect::listener_for_any_thread;
 use crate::engine::claims;
+use crate::engine::connect::listener_for_any_thread;
 use crate::engine::connect::{callable_for_any_thread, connect};
 use crate::engine::node_ref::{alive, node_id};
 use crate::engine::{departures, tree};
