@@ -21,6 +21,7 @@ const HARMLESS := [
 	"LeashGrapple.get_leash",
 	"LeashGrapple.get_target",
 	"LeashGrapple.is_attached",
+	"LeashGrapple.is_flying",
 	"LeashGrapple.set_draw_dev_line",
 	"LeashGrapple.set_hold_to_swing",
 ]

@@ -45,7 +45,10 @@ impl Sighting {
         let [low, high] = [ray.radius, -ray.radius].map(|radius| (ray.from + radius).as_vec3a());
         let length = Vec3A::splat(ray.length as f32);
         found.clear();
-        for (index, &[min, max]) in self.boxes.iter().enumerate() {
+        let way = Bounds::at(ray.from).including(ray.from + ray.heading * ray.length).grown(ray.radius);
+        let [least, most] = [way.min, way.max].map(|corner| corner.as_vec3a());
+        let is_near = |(_, [min, max]): &(usize, &[Vec3A; 2])| (min.cmple(most) & max.cmpge(least)).all();
+        for (index, &[min, max]) in self.boxes.iter().enumerate().filter(is_near) {
             let (one, other) = ((min - low) * inverse, (max - high) * inverse);
             let enters = one.min(other).max(Vec3A::ZERO).max_element();
             if one.max(other).min(length).cmpge(Vec3A::splat(enters)).all() && self.ropes[index].1 == space {

@@ -37,6 +37,9 @@ impl Ray {
     pub fn hit(&self, line: &Line) -> Option<RayHit> {
         let reach = self.radius + line.radius;
         let end = self.from + self.heading * self.length;
+        if self.passes_by(line, reach) {
+            return None;
+        }
         let mut first: Option<RayHit> = None;
         // Neighbouring segments that are within reach are one meeting: its hit, gap and depth.
         let mut meeting: Option<(RayHit, f64, f64)> = None;
@@ -64,6 +67,14 @@ impl Ray {
         }
         let hit = earlier(first, meeting.map(|meeting| meeting.0))?;
         Some(RayHit { ratio: if passed > 0.0 { hit.ratio / passed } else { 0.0 }, ..hit })
+    }
+
+    /// Whether all of the line is out of reach on one side of the ray. Most near misses are.
+    fn passes_by(&self, line: &Line, reach: f64) -> bool {
+        let [first, .., last] = line.points[..] else { return true };
+        let side = self.heading.cross(last - first).normalize_or_zero();
+        let offsets = line.points.iter().map(|point| (*point - self.from).dot(side));
+        offsets.clone().all(|offset| offset > reach) || offsets.clone().all(|offset| offset < -reach)
     }
 
     /// The point from `a` to `b` that is nearest to the ray.

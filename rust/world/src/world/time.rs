@@ -69,6 +69,12 @@ impl RopeMut<'_> {
     }
 
     fn common_jump(&self) -> Option<DVec3> {
+        // Forces know dynamic bodies by their velocities alone, so no node need be read for those.
+        let is_dynamic =
+            |tie: &Tie| tie.body.is_some_and(|body| self.world.bodies[body].last.kind == Kind::Dynamic);
+        if self.path.wrapping.is_none() && self.path.ties().all(is_dynamic) {
+            return None;
+        }
         let first = self.path.ties().next()?.jump(self.host).filter(|jump| jump.length() > TELEPORT)?;
         let margin = SAME_JUMP.min(SAME_SHARE * first.length());
         let is_alike = |tie: &Tie| tie.jump(self.host).is_some_and(|jump| jump.distance(first) < margin);

@@ -40,7 +40,8 @@ struct Other {
 }
 
 impl ContactReports {
-    pub fn has_any(&self, state: &PhysicsDirectBodyState3D) -> bool {
+    /// `state` comes as a `Gd`, since most bodies need not pay for the check that dereferencing it makes.
+    pub fn has_any(&self, state: &Gd<PhysicsDirectBodyState3D>) -> bool {
         self.wanted_for > 0 && (state.get_contact_count() > 0 || !self.touches.is_empty())
     }
 
@@ -48,13 +49,18 @@ impl ContactReports {
     pub fn read(
         &mut self,
         rid: Rid,
-        state: &PhysicsDirectBodyState3D,
+        state: &Gd<PhysicsDirectBodyState3D>,
         body: &SolverBody,
         friction: f64,
         dt: f64,
     ) -> impl Iterator<Item = Contact> {
         let last = self.last.replace((body.position, dt));
-        let count = if self.wanted_for > 0 { state.get_contact_count() } else { 0 };
+        if self.wanted_for == 0 {
+            self.touches.clear();
+            return self.touches.contacts();
+        }
+        let state: &PhysicsDirectBodyState3D = state;
+        let count = state.get_contact_count();
         // The report is from before the last step.
         let (before, dt) = last.unwrap_or((body.position - body.velocity * dt, dt));
         let mut known: Option<(u64, Option<Other>)> = None;
@@ -82,7 +88,7 @@ impl ContactReports {
                 other_inverse_mass: other.loose.map_or(0.0, |(inverse_mass, _)| inverse_mass),
             });
         }
-        if self.wanted_for == 0 || body.position.distance(before + body.velocity * dt) > TELEPORT {
+        if body.position.distance(before + body.velocity * dt) > TELEPORT {
             self.touches.clear();
         }
         self.touches.advance(body, dt, &self.reported, |kept| {

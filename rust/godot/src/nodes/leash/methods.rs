@@ -198,7 +198,7 @@ impl Leash {
     }
 
     /// What all ropes cost: `ropes`, `awake_ropes` and the last tick's `solver_usec`, and the
-    /// running totals `mesh_builds`, `mesh_updates` and `mesh_moves`.
+    /// running totals `mesh_builds`, `mesh_updates`, `mesh_moves` and `links_placed`.
     #[func]
     fn get_statistics() -> VarDictionary {
         statistics::to_dictionary()

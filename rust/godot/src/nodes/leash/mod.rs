@@ -42,7 +42,7 @@ pub struct Leash {
     #[export]
     #[var(get, set)]
     node_a: PhantomVar<Option<Gd<Node3D>>>,
-    /// The second end. Nothing pulls until both are set.
+    /// The second end. Nothing pulls until both are set, or a grip holds the rope.
     #[export]
     #[var(get, set)]
     node_b: PhantomVar<Option<Gd<Node3D>>>,
