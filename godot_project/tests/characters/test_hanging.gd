@@ -101,6 +101,7 @@ func test_a_swing_into_a_wall_stops_there():
 
 
 func test_a_respawn_without_reset_snaps_the_rope_or_comes_back_but_is_no_catapult():
+	allow_error(EARLY_SNAP)
 	var leashes := []
 	for break_force in [1500.0, 0.0]:
 		var at := lane()

@@ -200,6 +200,7 @@ func test_a_character_and_a_kinematic_body_each_move_half():
 
 
 func test_a_teleport_snaps_the_leash_and_does_not_throw_the_walker_back():
+	allow_error(EARLY_SNAP)
 	ground()
 	var players := []
 	var reasons := []

@@ -82,6 +82,7 @@ func test_effect_and_sound_play_at_the_break_and_then_go():
 
 
 func test_an_effect_may_free_the_leash_as_it_appears():
+	allow_error(EARLY_SNAP)
 	var script := GDScript.new()
 	script.source_code = 'extends Node\nfunc _ready() -> void:\n\tget_node("../Doomed").free()'
 	script.reload()

@@ -67,7 +67,9 @@ func test_a_rope_that_reaches_the_floor_starts_out_hanging():
 	var leash := hanging(anchor(Vector3.UP * 6.0), 6.0)
 	await ticks(3)
 	near(leash.get_closest_distance(Vector3.UP), 5.0, 0.05)
-	near(leash.get_rope_points()[-1], Vector3.ZERO, 0.1)
+	# Its last third of a metre tips over, to lie the rope's radius above the floor.
+	var aside := sqrt(pow(1.0 / 3.0, 2.0) - pow(1.0 / 3.0 - 0.02, 2.0))
+	near(leash.get_rope_points()[-1].length(), aside, 0.01)
 
 
 func test_a_rappel_slips_at_its_force_and_then_holds():

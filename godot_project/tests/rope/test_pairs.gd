@@ -110,6 +110,7 @@ func test_the_games_own_move_and_the_ropes_both_count():
 
 
 func test_kinematic_and_static_pairs_can_snap():
+	allow_error(EARLY_SNAP)
 	for kinds in [[Kind.SYNCED, Kind.UNSYNCED], [Kind.STATIC, Kind.MARKER]]:
 		var far := end(kinds[1], lane() + Vector3(8, 0, 0))
 		var leash := rope(end(kinds[0], far.position - Vector3(8, 0, 0)), far, 4.0)

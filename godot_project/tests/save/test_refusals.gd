@@ -108,6 +108,7 @@ func test_a_null_root_is_an_error():
 
 
 func test_documents_with_swapped_values_never_upset_the_game():
+	allow_error(EARLY_SNAP)
 	build_yard()
 	allow_error("both ends are on one moving body")
 	var text := FileAccess.get_file_as_string(VERSION_1)

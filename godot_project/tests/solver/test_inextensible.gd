@@ -140,6 +140,7 @@ func test_a_ratchet_keeps_the_closest_approach_down_to_min_length():
 
 
 func test_a_steady_load_breaks_it_only_above_break_force():
+	allow_error(EARLY_SNAP)
 	var strong := cable(anchor(), ball(Vector3(0, -5, 0), 100.0), 5.0, {break_force = 1100.0})
 	strong.node_b.can_sleep = false
 	var weak := cable(anchor(), ball(Vector3(0, -5, 0), 100.0), 5.0, {break_force = 900.0})

@@ -70,6 +70,7 @@ func test_its_own_start_and_stop_never_snap_the_rope():
 
 
 func test_a_winch_that_is_stuck_snaps_its_rope_in_the_end():
+	allow_error(EARLY_SNAP)
 	block(Vector3(0, -2, 0), Vector3(10, 1, 10))
 	var leash := cable(anchor(), crate(Vector3(0, -3.01, 0), 50.0), 3.01, {break_force = 1500.0})
 	var reasons := record(leash.disposed)

@@ -4,6 +4,8 @@ extends LeashTest
 ## Scene builders and measures for the rope tests. Everything built is a child of the test.
 
 const G := 9.8
+## Part of the warning for a rope that snaps in its first second with nobody listening.
+const EARLY_SNAP := "A handler on `broke` silences this"
 const RATES := [30, 60, 240]
 
 var _lanes := 0

@@ -41,6 +41,7 @@ func test_a_leash_lives_and_ends_alike_on_a_client():
 
 
 func test_a_rope_that_snaps_at_birth_is_seen_to_snap():
+	allow_error(EARLY_SNAP)
 	host()
 	var client := await join()
 	var reasons := []

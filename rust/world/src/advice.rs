@@ -226,7 +226,7 @@ impl fmt::Display for EarlySnap {
         } else if self.settings.inextensible && self.settings.break_window == 0.0 {
             write!(
                 f,
-                "An inextensible rope takes a fall in one tick: set break_window to 0.1, or break_force to 0 for never."
+                "An inextensible rope takes a fall in one tick: set break_window to 0.1. For a load that is too heavy, raise break_force."
             )?;
         } else {
             write!(f, "Raise break_force, or set it to 0 for never.")?;

@@ -24,7 +24,9 @@ struct Turn {
 /// ways from each corner to the two ends of its edge, which are zero if it has none.
 pub fn spread_turns(corners: &mut [DVec3], edges: &[[DVec3; 2]], width: f64) {
     let turn = |corner: usize| {
-        let along = (edges[corner][1] - edges[corner][0]).normalize_or_zero();
+        let Some(along) = (edges[corner][1] - edges[corner][0]).try_normalize() else {
+            return Turn { corner, axis: DVec3::ZERO, angle: 0.0 };
+        };
         let [from, to] = [corner - 1, corner]
             .map(|index| (corners[index + 1] - corners[index]).reject_from_normalized(along));
         let angle = along.dot(from.cross(to)).atan2(from.dot(to));

@@ -5,6 +5,7 @@
 //! about `κ` passes.
 
 use super::data::{Slip, SlipHold};
+use super::plan::Stage;
 use super::stops::STOP;
 use super::system::{Row, Twist};
 use super::{Group, law};
@@ -66,6 +67,7 @@ impl Group<'_> {
             }
             SlipHold::Grip { speed: 0.0, most, .. } => self.push_speed_row(body, 1.0, 0.0, [most, most]),
             SlipHold::Grip { speed, drive, most } => {
+                let speed = speed.abs().min(self.room_to_climb(slip, speed)).copysign(speed);
                 self.push_speed_row(body, speed.signum(), speed.abs(), [drive.min(most), most]);
                 self.push_speed_row(body, speed.signum(), 0.0, [(most - drive).max(0.0), 0.0]);
             }
@@ -74,6 +76,25 @@ impl Group<'_> {
                 self.push_speed_row(body, outward, top_speed, [0.0, f64::INFINITY]);
             }
         }
+    }
+
+    /// m/s. A span that cannot draw its climber on, as over a lip, gives the grip only its slack.
+    fn room_to_climb(&self, slip: usize, speed: f64) -> f64 {
+        let is_waiting = |&rope: &usize| {
+            let is_on_lip =
+                |(_, number): (usize, usize)| self.data.characters[number].conduct.climb.is_some();
+            self.work.plans[rope].stage == Stage::Idle || self.characters_on(rope).any(is_on_lip)
+        };
+        self.data.slips[slip].ropes[usize::from(speed > 0.0)].filter(is_waiting).map_or(
+            f64::INFINITY,
+            |rope| {
+                let plan = &self.work.plans[rope];
+                (self.data.ropes[rope].state.settings.max_length
+                    - plan.path_before.max(plan.path_free - self.slipped(rope, |motion| motion.free)))
+                .max(0.0)
+                    / self.dt
+            },
+        )
     }
 
     /// Holds a slip to `speed` along `sign`, with up to these forces (N) forward and backward.

@@ -4,7 +4,7 @@ use glam::DVec3;
 use leash_core::drawn::{Line, Route, Ruler, SavedStrand};
 use leash_world::{Host, Place, Rope, RopeId};
 
-use super::{Runtime, edit, lines, with};
+use super::{Runtime, edit, with};
 use crate::draw::Moment;
 
 /// How many places along a rope its velocity is read at.
@@ -15,8 +15,12 @@ pub fn of(id: RopeId) -> Ruler {
     let measure = |Runtime { world, host, drawings, spaces, clock, .. }: &mut Runtime| {
         let (rope, drawing) = (world.rope(id)?, drawings.get_mut(id)?);
         let (moment, mut route) = (Moment::now(), Route::default());
-        lines::prepare(rope, drawing, host, &mut clock.outside(spaces, moment), &mut route);
+        drawing.read_route(rope, &|node, record| host.pose_at(moment, node, record), &mut route);
         route.hangs |= route.dangles();
+        // A new rope's tail is measured hanging straight, and not round whoever is about to grab it.
+        if !route.dangles() {
+            drawing.settle(rope, &mut route, false, &mut clock.outside(spaces, moment));
+        }
         Some(along(drawing.line(&route, moment.blend(rope)), rope, host))
     };
     with(measure).unwrap_or_default()

@@ -47,6 +47,8 @@ impl Rope {
 fn around(places: &[Place], distance: f64) -> Option<([usize; 2], f64)> {
     let last = places.len().checked_sub(1)?;
     let next = places.partition_point(|place| place.distance <= distance);
+    // The last place itself belongs to the span before it, and not to a tail.
+    let next = if distance <= places[last].distance { next.min(last) } else { next };
     let [from, to] = [next.saturating_sub(1), next.min(last)];
     let share = (distance - places[from].distance) / (places[to].distance - places[from].distance).max(1e-12);
     Some(([from, to], share.clamp(0.0, 1.0)))

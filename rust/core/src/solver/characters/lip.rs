@@ -14,7 +14,11 @@ impl Group<'_> {
     pub(super) fn look_for_ledge(&mut self, number: usize, wall: DVec3, speed: f64) {
         let Character { body, settings, state, .. } = self.data.characters[number];
         let from = self.data.bodies[body].outcome.shift;
-        let rise = state.up * settings.climb_height;
+        // Hands that hold the rope over the body's origin leave it that much lower under the lip.
+        let stance = &self.work.stances[number];
+        let hands =
+            (stance.held_at + stance.intent.moved - self.data.bodies[body].position).dot(state.up).max(0.0);
+        let rise = state.up * (settings.climb_height + hands) * f64::from(settings.climb_height > 0.0);
         let inward = (-wall.reject_from_normalized(state.up) * state.free_axes).normalize_or_zero() * INWARD;
         let mut sweep = |offset, motion| self.sweeper.sweep(body, from + offset, motion, None);
         if rise == DVec3::ZERO

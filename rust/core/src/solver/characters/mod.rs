@@ -199,21 +199,22 @@ impl Group<'_> {
         own.flatten().any(|station| station.body != Some(rider) && station.body != Some(ground))
     }
 
-    /// A lighter body that only the character's own ropes hold up is no floor, and no wall.
+    /// A burden that only the character's own ropes hold up is no floor, and no wall.
     fn bears(&mut self, other: usize, number: usize) -> bool {
         let Character { body, state, .. } = self.data.characters[number];
         !self.is_burden(other, body)
             || self.sweeper.probe(other, -state.up * TOUCHING_REACH, Some(body)).is_some()
     }
 
-    /// Whether it is lighter than the character, and has no ropes but the character's.
+    /// Whether it is a lighter body or a hanging character, and has no ropes but this character's.
     fn is_burden(&self, other: usize, character: usize) -> bool {
         let ropes =
             self.ropes.iter().map(|&rope| &self.data.stations[self.data.ropes[rope].stations.clone()]);
         let mut on_other =
             ropes.filter(|stations| stations.iter().any(|station| station.body == Some(other))).peekable();
-        self.data.bodies[other].kind == Kind::Dynamic
-            && self.data.bodies[other].mass < self.data.bodies[character].mass
+        let body = &self.data.bodies[other];
+        let hangs = body.character.is_some_and(|number| self.data.characters[number].conduct.carried);
+        (hangs || body.kind == Kind::Dynamic && body.mass < self.data.bodies[character].mass)
             && on_other.peek().is_some()
             && on_other.all(|stations| stations.iter().any(|station| station.body == Some(character)))
     }
@@ -251,7 +252,11 @@ impl Group<'_> {
             self.work.stances[number].held_at = station.from;
             self.follow_rope(rope, index, number);
             let climbs = self.data.characters[number].conduct.climb.is_some();
-            if climbs && self.work.plans[rope].stage == Stage::Stiff
+            // No rope can move a climber, so only one with a partner to hold back stays at work.
+            let is_free = |(_, other): (usize, usize)| self.data.characters[other].conduct.climb.is_none();
+            let holds_partner =
+                || self.data.ropes[rope].state.winch.is_none() && self.characters_on(rope).any(is_free);
+            if climbs && self.work.plans[rope].stage == Stage::Stiff && !holds_partner()
                 || self.is_about_to_touch(rope, index, number)
             {
                 (self.work.plans[rope].stage, self.work.plans[rope].pulls) = (Stage::Idle, [0.0; 2]);
@@ -300,9 +305,13 @@ impl Group<'_> {
     fn is_about_to_touch(&mut self, rope: usize, index: usize, number: usize) -> bool {
         let &[a, b] = self.stations(rope) else { return false };
         let (own, other) = if index == 0 { (a, b) } else { (b, a) };
-        let (Some(body), Some(load), Role::Dynamic) = (own.body, other.body, other.role) else {
+        let (Some(body), Some(load)) = (own.body, other.body) else { return false };
+        let stands = |body| self.stance(body).is_some_and(|stance| stance.floor.is_some());
+        let is_drawn_to_partner =
+            other.role == Role::Character && self.climbed(rope) > 0.0 && stands(body) && stands(load);
+        if other.role != Role::Dynamic && !is_drawn_to_partner {
             return false;
-        };
+        }
         if self.work.stances[number].ground == Some(load) || self.data.ropes[rope].state.settings.pushes() {
             return false;
         }

@@ -97,7 +97,11 @@ impl Group<'_> {
         }
         let character = &self.data.characters[number];
         let wall = stance.pressed().find(|&wall| stance.pull.dot(wall) < 0.0);
-        if let Some(wall) = wall.filter(|_| character.conduct.carried && !lands && draw > LEAST_DRAW) {
+        // Hands or a winch that have stalled under the lip are still trying.
+        let is_hauling = |&rope: &usize| self.climbed(rope) > 0.0 || self.work.plans[rope].reel < 0.0;
+        let holds = |rope: &&usize| self.characters_on(**rope).any(|(_, other)| other == number);
+        let is_drawn = draw > LEAST_DRAW || wall.is_some() && self.ropes.iter().filter(holds).any(is_hauling);
+        if let Some(wall) = wall.filter(|_| character.conduct.carried && !lands && is_drawn) {
             self.look_for_ledge(number, wall, draw);
         }
 

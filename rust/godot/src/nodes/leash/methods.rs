@@ -149,7 +149,8 @@ impl Leash {
         self.edit(|rope| rope.reel_to(length, speed));
     }
 
-    /// Stops the winch where it is.
+    /// Stops the winch where it is, at once. A rising load flies on and jerks the rope as it falls back, so
+    /// for a gentle stop call `reel_to()` with a length that is a little way ahead.
     #[func]
     fn stop_reel(&self) {
         if !may_change(&self.to_gd(), "stop_reel") {
