@@ -91,6 +91,7 @@ func test_only_the_weak_rope_snaps():
 	await seconds(3.0)
 	for kind in ["Elastic", "Inextensible", "Rod", "Weak"]:
 		equal(scene.has_node(kind + "/Leash"), kind != "Weak", kind)
+	check(scene.get_node("Weak/Snap").visible)
 
 
 func test_the_heavier_crate_lifts_the_lighter():

@@ -57,6 +57,14 @@ func test_the_crane_hoists_turns_and_stalls():
 	near(cargo.position.y, 0.5, 0.05, "21.6 kN is too much")
 
 
+func test_a_roped_climbers_fall_is_held():
+	var level = _recipe("recipes.md: Roped climbers", {Holder = Walker, Climber = Walker})
+	await seconds(3.0)
+	check(level.get_node("Holder").is_on_floor())
+	below(level.get_node("Climber").position.y, 7.5)
+	within(level.get_node("Rope").get_tension(), 80.0 * G, 0.05)
+
+
 func test_the_template_swings_to_the_far_side():
 	var level = _recipe(SWING)
 	var player = level.get_node("Player")

@@ -98,15 +98,15 @@ func test_idle_fields_are_hidden_and_still_saved():
 	await _toggles(leash, "inextensible", true, ["stiffness", "damping"])
 	await _toggles(leash.node_b, "freeze", true, ["stiffness", "damping"], true)
 	await _toggles(leash, "break_force", 0.0, ["break_window"])
-	await _toggles(leash.style, "shape", LeashStyle.SHAPE_SIMULATED, ["collision_mask"], true)
-	await _toggles(leash.style, "shape", LeashStyle.SHAPE_SAG, ["collision_mask"])
+	for shape in [LeashStyle.SHAPE_SIMULATED, LeashStyle.SHAPE_CATENARY, LeashStyle.SHAPE_SAG]:
+		leash.style.shape = shape
+		await settle()
+		check(field("collision_mask") != null, "every shape rests on what it names")
 	leash.node_b.freeze = false
 	await reopen()
 	leash = scene.get_node("Leash")
 	for property in settings:
 		equal(leash.get(property), settings[property], property)
-	await select([leash])
-	await _toggles(leash, "obstruction", Leash.OBSTRUCTION_WRAP, ["collision_mask"], true)
 
 
 func test_the_other_classes_hide_idle_fields():

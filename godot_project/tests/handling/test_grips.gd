@@ -163,8 +163,9 @@ func _climb_a_wall(style, at, label):
 	strip(at)
 	block(at + Vector3(-3, 2.5, 0), Vector3(6, 5, 6))
 	var player := mover(style, at + STANDING + Vector3.RIGHT * 0.35)
+	# It is tied at both ends, and its path is 7.9 m long when the climber stands on the lip.
 	var leash := hanging(
-		anchor(at + Vector3(-2, 5.3, 0)), 7.5, WRAPS.merged({break_force = 1500.0})
+		anchor(at + Vector3(-2, 5.3, 0)), 9.5, WRAPS.merged({break_force = 1500.0})
 	)
 	leash.node_b = anchor(at + Vector3(0.1, 6, 0))
 	await ticks(3)

@@ -48,6 +48,24 @@ func _drop_a_heavy_rope(mass, at, label):
 	equal([leash.node_a, leash.node_b], [null, body], label)
 
 
+func test_a_heavy_chain_hoists_a_slung_crate_off_the_floor_at_a_steady_speed():
+	await for_each([0.5, 2.0], _hoist_by_a_chain)
+
+
+func _hoist_by_a_chain(density, at, label):
+	strip(at, 10.0)
+	var hook := crate(at + Vector3.UP * 1.5, 5.0, 0.3)
+	var load := crate(at + Vector3.UP * 0.5, 200.0)
+	var chain := cable(anchor(at + Vector3.UP * 9.5), hook, 8.0, {mass_per_length = density})
+	cable(hook, load, 1.0)
+	await seconds(1.0)
+	chain.reel_to(2.0, 1.5)
+	await seconds(1.5)
+	for reading in await readings(1.0, func(): return load.linear_velocity.y):
+		within(reading, 1.5, 0.01, label)
+	within(chain.get_tension(), (205.0 + density * chain.max_length) * G, 0.02, label)
+
+
 func test_a_chain_runs_off_a_pulley_under_its_own_weight():
 	await for_each([0.5], _run_off_a_pulley)
 

@@ -39,7 +39,9 @@ impl Group<'_> {
         let give = mobility * self.dt * self.dt;
         // Before the first pass, the bodies are where no pull would take them.
         let pull = if plan.rows.1 == 0 { 0.0 } else { plan.pull() };
-        let (sag, tangent) = catenary.meet(plan.path_after - stretch * pull, pull, give + stretch);
+        // The catenary is of the length before the winch's turn, which the law adds.
+        let chord = plan.path_after - plan.reel - stretch * pull;
+        let (sag, tangent) = catenary.meet(chord, pull, give + stretch);
         self.work.plans[rope].sag = sag;
         Some(tangent)
     }
