@@ -23,7 +23,7 @@ const MOST_KILOBYTES := 16.0
 ## For each case whose memory is judged, the case that holds what the engine keeps for it.
 const ENGINE_SHARES := {"taut, drawn": "node and mesh", "simulated": "node and mesh, simulated"}
 
-## For each case, each round's µs a frame and heap bytes per rope, and its worst frame over its mean.
+## For each case and round: µs a frame and heap bytes per rope, and its worst frame over its mean.
 var _rounds: Dictionary[String, PackedVector3Array] = {}
 ## For each kind of shot, each round's µs.
 var _shots: Dictionary[String, Array] = {}

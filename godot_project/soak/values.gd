@@ -86,9 +86,8 @@ func _object(property: Dictionary) -> Object:
 			return _stage.effect
 		"link_mesh":
 			return BoxMesh.new()
-		"snap_sound":
-			# The audio thread frees what it played in its own time, which would count as a leak.
-			return null
 		"material":
 			return StandardMaterial3D.new()
-	return _stage.any("Leash" if property.name == "leash" else "thing")
+	var kind := "Leash" if property.name == "leash" else "thing"
+	# The audio thread frees what it played in its own time, which would count as a leak.
+	return null if property.name == "snap_sound" else _stage.any(kind)

@@ -67,11 +67,18 @@ pub fn messages(lines: &[String]) -> Vec<Message> {
 
 /// Runs Godot to its end and returns what it printed. Fails on any error, warning or bad exit.
 pub fn run_clean(command: Command, limit: Duration) -> Result<Vec<String>> {
+    run_allowing(command, limit, &[])
+}
+
+/// The same, but passes over messages that hold one of the `allowed` texts.
+pub fn run_allowing(command: Command, limit: Duration, allowed: &[&str]) -> Result<Vec<String>> {
     let mut godot = Watched::spawn(command, limit)?;
     let lines: Vec<_> = std::iter::from_fn(|| godot.next_line()).collect();
     let ending = godot.finish()?;
     ensure!(ending.is_clean(), "Godot {ending}:\n{}", lines.join("\n"));
-    let (problems, prints): (Vec<_>, Vec<_>) = messages(&lines).into_iter().partition(Message::is_problem);
+    let mut messages = messages(&lines);
+    messages.retain(|message| !allowed.iter().any(|text| message.text.contains(text)));
+    let (problems, prints): (Vec<_>, Vec<_>) = messages.into_iter().partition(Message::is_problem);
     let problems: Vec<_> = problems.iter().map(Message::to_string).collect();
     ensure!(problems.is_empty(), "Godot reported:\n{}", problems.join("\n"));
     Ok(prints.into_iter().map(|message| message.text).collect())

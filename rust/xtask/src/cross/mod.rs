@@ -20,6 +20,8 @@ const WEB: &str = "wasm32-unknown-emscripten";
 const LINUX: [&str; 2] = ["x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu"];
 const MACOS: [&str; 2] = ["aarch64-apple-darwin", "x86_64-apple-darwin"];
 const OLDEST_GLIBC: &str = "2.28";
+const MACOS_FLAGS: &str = "-Clinker=rust-lld -Clink-arg=-adhoc_codesign -Clink-arg=-install_name \
+                           -Clink-arg=@rpath/libleash.dylib";
 /// A side module takes the C library from the engine, and cannot unwind through it.
 const WEB_FLAGS: &str =
     "-Clink-arg=-sSIDE_MODULE=2 -Cpanic=abort -Zdefault-visibility=hidden -Zlink-native-libraries=no";
@@ -57,14 +59,18 @@ impl System {
         match self {
             Self::Web => {
                 Tool::Emscripten.put_on_path(&mut cargo)?;
-                cargo.env("CARGO_TARGET_WASM32_UNKNOWN_EMSCRIPTEN_RUSTFLAGS", WEB_FLAGS).arg(action);
+                cargo.env("CARGO_TARGET_WASM32_UNKNOWN_EMSCRIPTEN_RUSTFLAGS", WEB_FLAGS).args(["rustc", "--lib"]);
             }
             Self::Macos => {
                 // Outside rustup's wrappers, the program that strips does not find its own library.
                 cargo
                     .env("SDKROOT", macos_sdk()?)
                     .env("LD_LIBRARY_PATH", standard_library::sysroot()?.join("lib"));
-                cargo.args(["rustc", "--lib"]);
+                for triple in MACOS {
+                    let triple = triple.to_uppercase().replace('-', "_");
+                    cargo.env(format!("CARGO_TARGET_{triple}_RUSTFLAGS"), MACOS_FLAGS);
+                }
+                cargo.arg(action);
             }
             Self::Windows | Self::Linux | Self::LinuxArm => {
                 cargo = Command::new(Tool::Zig.program("cargo-zigbuild")?);
@@ -86,11 +92,9 @@ impl System {
         addon::name_libraries(self.platform(), Help::InEditor, |features| {
             let mut cargo = self.cargo("build", profile)?;
             cargo.args(["--package", "leash-godot"]).args(features);
-            if self == Self::Macos {
-                let link = ["-adhoc_codesign", "-install_name", "@rpath/libleash.dylib"];
-                cargo
-                    .args(["--", "-Clinker=rust-lld"])
-                    .args(link.map(|option| format!("-Clink-arg={option}")));
+            if self == Self::Web {
+                // From -O2 on, the link runs wasm-opt, and conda-forge's is too old for its Emscripten.
+                cargo.args(["--", "-Clink-arg=-O1"]);
             }
             process::run(&mut cargo)?;
             let outputs = self.triples().iter().map(|triple| addon::cargo_output(Some(triple), profile));

@@ -18,6 +18,8 @@ use crate::{files, output, process};
 const SCENE: &str = "res://smoke.tscn";
 /// All that `smoke.gd` prints when the rope works.
 const SUCCESS: &str = "the leash holds";
+/// 0.1.0 shipped no `.uid` files, so each project made up its own, which the zip replaces.
+const FOUND_BY_PATH: &str = " - using text path instead: res://addons/leash/";
 const WITH_EXAMPLES: &[&str] = &["examples"];
 
 pub fn all(engine: &Engine, profile: Profile) -> Result<()> {
@@ -50,8 +52,17 @@ fn through_the_editor(engine: &Engine, zip: &Path) -> Result<()> {
 fn over_the_last_release(engine: &Engine, zip: &Path) -> Result<()> {
     let (_dir, project) = copy_of("made_with_0_1_0")?;
     unzip(zip, &project)?;
-    project.import(engine)?;
-    Physics::ALL.into_iter().try_for_each(|physics| play(project.command(engine, physics), &[]))
+    let run = |physics, args: &[&str]| {
+        let (home, mut godot) = (files::scratch()?, project.command(engine, physics));
+        engine::isolate(&mut godot, home.path()).arg("--headless").args(args);
+        output::run_allowing(godot, output::TIME_LIMIT, &[FOUND_BY_PATH])
+    };
+    run(Physics::Godot, &["--import"])?;
+    for physics in Physics::ALL {
+        let printed = run(physics, &["--fixed-fps", "60"])?;
+        ensure!(printed == [SUCCESS], "the game printed {printed:?}");
+    }
+    Ok(())
 }
 
 fn from_clone(engine: &Engine, profile: Profile) -> Result<()> {
