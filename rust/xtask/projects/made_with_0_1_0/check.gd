@@ -12,7 +12,9 @@ func _ready() -> void:
 	var material := style.material as ShaderMaterial
 	var found := [style.color, style.width, style.shape, material.shader.resource_path]
 	var expected := [Color.RED, 0.125, 1, "res://addons/leash/styles/braided.gdshader"]
-	found.append_array([leash.max_length, $Level/Chain.style.resource_path, $Level/Player.get("head")])
+	found.append_array(
+		[leash.max_length, $Level/Chain.style.resource_path, $Level/Player.get("head")]
+	)
 	expected.append_array([2.0, "res://addons/leash/styles/chain.tres", $Level/Player/Head])
 
 	var result := LeashSave.load_file(level, "res://ropes.json")

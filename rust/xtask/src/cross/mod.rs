@@ -59,7 +59,9 @@ impl System {
         match self {
             Self::Web => {
                 Tool::Emscripten.put_on_path(&mut cargo)?;
-                cargo.env("CARGO_TARGET_WASM32_UNKNOWN_EMSCRIPTEN_RUSTFLAGS", WEB_FLAGS).args(["rustc", "--lib"]);
+                cargo
+                    .env("CARGO_TARGET_WASM32_UNKNOWN_EMSCRIPTEN_RUSTFLAGS", WEB_FLAGS)
+                    .args(["rustc", "--lib"]);
             }
             Self::Macos => {
                 // Outside rustup's wrappers, the program that strips does not find its own library.
