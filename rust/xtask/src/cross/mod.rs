@@ -119,13 +119,16 @@ pub fn build_all(profile: Profile) -> Result<Addon> {
 
 /// Type-checks the addon for every other target, which needs no linker.
 pub fn check_targets() -> Result<()> {
-    let triples = [WINDOWS, WEB, LINUX[1], MACOS[0], MACOS[1]];
-    let mut cargo = process::cargo();
-    cargo
-        .args(["check", "--locked", "--package=leash-godot"])
-        .args(triples.map(|triple| format!("--target={triple}")));
-    StandardLibrary::for_targets(&triples)?.apply(&mut cargo, false);
-    process::run(&mut cargo)
+    // The web goes alone: one call gives all its targets the same features, and the web has no threads.
+    for triples in [&[WINDOWS, LINUX[1], MACOS[0], MACOS[1]][..], &[WEB]] {
+        let mut cargo = process::cargo();
+        cargo
+            .args(["check", "--locked", "--package=leash-godot"])
+            .args(triples.iter().map(|triple| format!("--target={triple}")));
+        StandardLibrary::for_targets(triples)?.apply(&mut cargo, triples == [WEB]);
+        process::run(&mut cargo)?;
+    }
+    Ok(())
 }
 
 fn join(halves: &[PathBuf]) -> Result<Vec<u8>> {
