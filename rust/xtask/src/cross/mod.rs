@@ -12,7 +12,6 @@ use anyhow::{Result, ensure};
 use crate::addon::{self, Addon, Help, Profile};
 use crate::platform::Platform;
 use crate::{files, process};
-use standard_library::StandardLibrary;
 use tools::Tool;
 
 const WINDOWS: &str = "x86_64-pc-windows-gnu";
@@ -85,7 +84,7 @@ impl System {
         }
         cargo.args(["--profile", profile.name()]).arg("--target-dir").arg(files::target_dir());
         cargo.args(self.triples().iter().map(|triple| format!("--target={triple}{suffix}")));
-        StandardLibrary::for_targets(self.triples())?.apply(&mut cargo, self == Self::Web);
+        standard_library::provide(&mut cargo, self.triples())?;
         Ok(cargo)
     }
 
@@ -125,7 +124,7 @@ pub fn check_targets() -> Result<()> {
         cargo
             .args(["check", "--locked", "--package=leash-godot"])
             .args(triples.iter().map(|triple| format!("--target={triple}")));
-        StandardLibrary::for_targets(triples)?.apply(&mut cargo, triples == [WEB]);
+        standard_library::provide(&mut cargo, triples)?;
         process::run(&mut cargo)?;
     }
     Ok(())
