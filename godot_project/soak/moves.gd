@@ -436,6 +436,10 @@ func _stream_out() -> void:
 	if branch.any(func(part: Node) -> bool: return part.is_queued_for_deletion()):
 		# The engine would free that part on the main thread at the same time.
 		node.queue_free()
+	elif node is Leash:
+		# A tool that still holds it could dispose of it meanwhile, and it would then free itself.
+		var id := node.get_instance_id()
+		_stage.workers.run(func() -> void: instance_from_id(id).free())
 	else:
 		_audit.count("frees on workers")
 		_stage.workers.start_freeing(node)
