@@ -3,6 +3,7 @@
 //! Each pair of neighbouring rings is a band, and the strip zigzags round one band after another.
 //! A band ends on the point where the next begins, so the triangles between them have no area.
 
+use std::array::from_fn;
 use std::f32::consts::{FRAC_1_SQRT_2, PI};
 
 use glam::{Vec3A, Vec4};
@@ -29,94 +30,100 @@ pub enum Detail {
 
 impl Detail {
     pub fn sides(self) -> usize {
-        4 * self.quarters().len()
+        match self {
+            Self::Near => 8,
+            Self::Far => 4,
+        }
     }
 
     pub fn vertex_count(self, rings: usize) -> usize {
-        rings.saturating_sub(1) * self.band()
-    }
-
-    fn band(self) -> usize {
-        2 * (self.sides() + 1)
-    }
-
-    /// Cosines and sines of the vertices round a ring, four at a time.
-    fn quarters(self) -> &'static [(Vec4, Vec4)] {
-        const D: f32 = FRAC_1_SQRT_2;
-        const NEAR: [(Vec4, Vec4); 2] = [
-            (Vec4::new(1.0, D, 0.0, -D), Vec4::new(0.0, D, 1.0, D)),
-            (Vec4::new(-1.0, -D, 0.0, D), Vec4::new(0.0, -D, -1.0, -D)),
-        ];
-        const FAR: [(Vec4, Vec4); 1] = [(Vec4::new(1.0, 0.0, -1.0, 0.0), Vec4::new(0.0, 1.0, 0.0, -1.0))];
-        match self {
-            Self::Near => &NEAR,
-            Self::Far => &FAR,
-        }
+        rings.saturating_sub(1) * 2 * (self.sides() + 1)
     }
 }
 
 pub fn write_positions(rings: &[Ring], detail: Detail, bytes: &mut [u8]) {
-    weave::<POSITION_BYTES>(rings, detail, bytes, |ring, vertices| {
-        for (four, &(cos, sin)) in vertices.chunks_exact_mut(4).zip(detail.quarters()) {
-            let [x, y, z] = spread(ring.centre, ring.axes, cos, sin).map(|lanes| lanes.to_array());
-            for (lane, vertex) in four.iter_mut().enumerate() {
-                put(vertex, [x[lane], y[lane], z[lane]].map(f32::to_bits));
-            }
-        }
-        vertices[detail.sides()] = vertices[0];
-    });
+    weave::<_, POSITION_BYTES>(
+        rings,
+        detail,
+        bytes,
+        |&Ring { centre, axes: [first, second], .. }| {
+            let [third, fourth] = [second + first, second - first].map(|sum| sum * FRAC_1_SQRT_2);
+            [first, third, second, fourth, -first, -third, -second, -fourth].map(|spoke| centre + spoke)
+        },
+        |points, side, vertex| put(vertex, points[side % MOST_SIDES].to_array().map(f32::to_bits)),
+    );
 }
 
 /// Writes the normals with their tangents.
 pub fn write_normals(rings: &[Ring], detail: Detail, bytes: &mut [u8]) {
-    weave::<NORMAL_BYTES>(rings, detail, bytes, |ring, vertices| {
-        let tangent = encode_tangent(ring.tangent);
-        let lean = ring.tangent * (ring.cap * CAP_LEAN);
-        let axes = [ring.normal, ring.tangent.cross(ring.normal)];
-        for (four, &(cos, sin)) in vertices.chunks_exact_mut(4).zip(detail.quarters()) {
-            let (u, v) = octahedral(spread(lean, axes, cos, sin));
-            for (vertex, normal) in four.iter_mut().zip(quantise(u, v)) {
-                put(vertex, [normal, tangent]);
-            }
-        }
-        vertices[detail.sides()] = vertices[0];
-    });
+    // Cosines and sines of the first half of a ring. The second half is opposite.
+    const D: f32 = FRAC_1_SQRT_2;
+    let (cos, sin) = (Vec4::new(1.0, D, 0.0, -D), Vec4::new(0.0, D, 1.0, D));
+    weave::<_, NORMAL_BYTES>(
+        rings,
+        detail,
+        bytes,
+        |ring| {
+            let lean = (ring.tangent * (ring.cap * CAP_LEAN)).to_array();
+            let [first, second] = [ring.normal, ring.tangent.cross(ring.normal)].map(|axis| axis.to_array());
+            let spokes: [Vec4; 3] = from_fn(|axis| cos * first[axis] + sin * second[axis]);
+            let half = |sign: f32| quantise(octahedral(from_fn(|axis| spokes[axis] * sign + lean[axis])));
+            ([half(1.0), half(-1.0)], encode_tangent(ring.tangent))
+        },
+        |(normals, tangent), side, vertex| put(vertex, [normals.as_flattened()[side % MOST_SIDES], *tangent]),
+    );
 }
 
 /// Writes the colour and both UVs. UV is in metres, along the rope and round it. UV2 is the same
 /// in circumferences, so a pattern on it closes round a rope of any width.
 pub fn write_attributes(rings: &[Ring], detail: Detail, width: f32, color: [u8; 4], bytes: &mut [u8]) {
     let circumference = PI * width;
-    let step = 1.0 / detail.sides() as f32;
-    weave::<ATTRIBUTE_BYTES>(rings, detail, bytes, |ring, vertices| {
-        let girths = ring.along / circumference;
-        for (side, vertex) in vertices.iter_mut().enumerate() {
-            let turn = side as f32 * step;
-            let [u, v, u2, v2] = [ring.along, turn * circumference, girths, turn].map(f32::to_bits);
+    weave::<_, ATTRIBUTE_BYTES>(
+        rings,
+        detail,
+        bytes,
+        |ring| (ring.along, ring.along / circumference),
+        |&(along, girths), side, vertex| {
+            let turn = side as f32 / MOST_SIDES as f32;
+            let [u, v, u2, v2] = [along, turn * circumference, girths, turn].map(f32::to_bits);
             put(vertex, [u32::from_ne_bytes(color), u, v, u2, v2]);
-        }
-    });
+        },
+    );
 }
 
-/// Has `fill` make each ring's vertices once, and copies them into the two bands that share them.
-fn weave<const BYTES: usize>(
+/// Has `prepare` work on each ring once, and `write` make its vertices in the two bands that share it.
+/// Sides count in eighths of a turn, from 0 to 8.
+#[inline(always)]
+fn weave<Prepared, const BYTES: usize>(
     rings: &[Ring],
     detail: Detail,
     bytes: &mut [u8],
-    fill: impl Fn(&Ring, &mut [[u8; BYTES]; MOST_SIDES + 1]),
+    prepare: impl Fn(&Ring) -> Prepared,
+    write: impl Fn(&Prepared, usize, &mut [u8]),
 ) {
-    let Some((first, rest)) = rings.split_first() else {
-        return;
-    };
-    let (mut behind, mut ahead) = (&mut [[0; BYTES]; MOST_SIDES + 1], &mut [[0; BYTES]; MOST_SIDES + 1]);
-    fill(first, behind);
-    let bands = bytes.as_chunks_mut::<BYTES>().0.chunks_exact_mut(detail.band());
-    for (ring, band) in rest.iter().zip(bands) {
-        fill(ring, ahead);
-        for (pair, (behind, ahead)) in band.as_chunks_mut().0.iter_mut().zip(behind.iter().zip(&*ahead)) {
-            *pair = [*behind, *ahead];
+    let pairs = bytes.as_chunks_mut::<BYTES>().0.as_chunks_mut().0;
+    // With a band's size known, its loop is unrolled and the vertices stay in registers.
+    match detail {
+        Detail::Near => weave_bands::<_, BYTES, 9>(rings, pairs.as_chunks_mut().0, prepare, write),
+        Detail::Far => weave_bands::<_, BYTES, 5>(rings, pairs.as_chunks_mut().0, prepare, write),
+    }
+}
+
+#[inline(always)]
+fn weave_bands<Prepared, const BYTES: usize, const PAIRS: usize>(
+    rings: &[Ring],
+    bands: &mut [[[[u8; BYTES]; 2]; PAIRS]],
+    prepare: impl Fn(&Ring) -> Prepared,
+    write: impl Fn(&Prepared, usize, &mut [u8]),
+) {
+    let side = |pair: usize| pair * MOST_SIDES / (PAIRS - 1);
+    for (index, ring) in rings.iter().enumerate() {
+        let ring = prepare(ring);
+        for (band, edge) in [(index.wrapping_sub(1), 1), (index, 0)] {
+            if let Some(band) = bands.get_mut(band) {
+                (0..PAIRS).for_each(|pair| write(&ring, side(pair), &mut band[pair][edge]));
+            }
         }
-        std::mem::swap(&mut behind, &mut ahead);
     }
 }
 
@@ -125,16 +132,6 @@ fn put<const WORDS: usize>(vertex: &mut [u8], words: [u32; WORDS]) {
     for (bytes, word) in vertex.as_chunks_mut().0.iter_mut().zip(words) {
         *bytes = word.to_ne_bytes();
     }
-}
-
-/// The x, y and z of four points on an ellipse.
-#[inline(always)]
-fn spread(centre: Vec3A, [first, second]: [Vec3A; 2], cos: Vec4, sin: Vec4) -> [Vec4; 3] {
-    [
-        cos * first.x + sin * second.x + centre.x,
-        cos * first.y + sin * second.y + centre.y,
-        cos * first.z + sin * second.z + centre.z,
-    ]
 }
 
 /// Maps four directions of any length onto the unit square (Cigolle et al., 2014).
@@ -148,18 +145,18 @@ fn octahedral([x, y, z]: [Vec4; 3]) -> (Vec4, Vec4) {
 
 /// Packs four pairs from the unit square as two u16 each.
 #[inline(always)]
-fn quantise(u: Vec4, v: Vec4) -> [u32; 4] {
+fn quantise((u, v): (Vec4, Vec4)) -> [u32; 4] {
     // Adding 2²³ leaves the rounded integer in a float's low bits; `as u16` would not vectorise.
     let round = |unit: Vec4| (unit * 65535.0 + 8_388_608.0).to_array().map(f32::to_bits);
     let (u, v) = (round(u), round(v));
-    std::array::from_fn(|lane| (u[lane] & 0xffff) | (v[lane] << 16))
+    from_fn(|lane| (u[lane] & 0xffff) | (v[lane] << 16))
 }
 
 /// Godot keeps the binormal's sign in the second number: the upper half of its range is positive.
 #[inline(always)]
 fn encode_tangent(tangent: Vec3A) -> u32 {
     let (u, v) = octahedral(tangent.to_array().map(Vec4::splat));
-    let packed = quantise(u, v.max(Vec4::splat(1.0 / 32767.0)) * 0.5 + 0.5)[0];
+    let packed = quantise((u, v.max(Vec4::splat(1.0 / 32767.0)) * 0.5 + 0.5))[0];
     // This value marks a compressed mesh. The opposite corner is the same direction.
     if packed == 0xffff_0000 { u32::MAX } else { packed }
 }
