@@ -77,7 +77,12 @@ func _drop_cargo(height, at, label):
 func test_a_pile_past_the_limit_stays_stable():
 	var it := pallet(20.0, Vector3.ZERO)
 	var bodies: Array = _stack(it.deck, 5, 3, 300.0) + [it.deck]
-	below(await peak(3.0, most_stretch.bind(it.ropes)), 0.1)
+	below(await peak(1.0, most_stretch.bind(it.ropes)), 0.1)
+	var rattle := func():
+		below(most_stretch(it.ropes), 0.1)
+		return top_speed(bodies)
+	# On a fixed deck, Godot Physics settles this pile at up to 0.5 m/s.
+	below(await peak(2.0, rattle), 0.5)
 	below(await peak(1.0, top_speed.bind([it.deck])), 0.3)
 	above(bodies.map(func(body): return body.position.y).min(), -0.1, "none has fallen off")
 	within(await average(1.0, total_tension.bind(it.ropes)), 320.0 * G, 0.05)

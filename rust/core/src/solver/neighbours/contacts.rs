@@ -147,8 +147,9 @@ impl Group<'_> {
         let before =
             |body: usize| self.data.bodies[body].position - self.data.bodies[body].velocity * self.dt;
         let apart = other.map_or(DVec3::ZERO, |other| before(body) - before(other));
-        let compliance =
-            PAIR_COMPLIANCE / self.mass + if other.is_none() { first.other_inverse_mass } else { 0.0 };
+        // A loose body outside the solve is one mass, which the patch's points share.
+        let give = if other.is_none() { first.other_inverse_mass * patch.points.len() as f64 } else { 0.0 };
+        let compliance = PAIR_COMPLIANCE / self.mass + give;
         let push = |group: &mut Self, [own, others]: [Twist; 2], fixed_speed: f64, row: Row| {
             let (terms, speed) =
                 group.push_pair_terms([Some((body, own)), other.map(|other| (other, others))]);
