@@ -65,7 +65,6 @@ func random_scene(at: Vector3) -> Array:
 		nodes.append(body)
 		if random.randf() < 0.2:
 			others.append(random_body(body.position + point(1.0), at.x > 0.0))
-			body.set_meta("joined", true)
 			pin(body, others[-1], (body.position + others[-1].position) / 2.0)
 		elif random.randf() < 0.2:
 			others.append(random_body(body.position + Vector3.UP * 0.5, at.x > 0.0))
@@ -83,9 +82,18 @@ func is_whipped(body: RigidBody3D) -> bool:
 
 
 func test_random_scenes_gain_no_energy():
+	await _watch_energy(20)
+
+
+## Two of these pin a heavy body to a light one that has a locked axis.
+func test_random_scenes_with_locked_axes_gain_no_energy():
+	await _watch_energy(21)
+
+
+func _watch_energy(first_seed: int):
 	ground()
-	random.seed = 20
-	var scenes := range(40).map(func(i): return random_scene(Vector3(i % 2, 3, 10 * (i - 24))))
+	random.seed = first_seed
+	var scenes := range(50).map(func(i): return random_scene(Vector3(i % 2, 3, 10 * (i - 24))))
 	var starts := scenes.map(total_energy)
 	var limits := scenes.map(func(_scene): return 0.2)
 	for _tick in 360:
@@ -94,8 +102,6 @@ func test_random_scenes_gain_no_energy():
 			var mass: float = scenes[index].reduce(func(sum, body): return sum + body.mass, 0.0)
 			var gain: float = (total_energy(scenes[index]) - starts[index]) / mass
 			if scenes[index].any(is_whipped):
-				# Godot Physics closes a whipped joint with a kick.
-				var is_joined: bool = scenes[index].any(func(body): return body.has_meta("joined"))
-				limits[index] = 5.0 if is_joined else 2.0
+				limits[index] = 2.0
 			below(gain, limits[index], "J/kg in scene %d" % index)
 	above(limits.count(0.2), 5, "enough scenes have no whip")

@@ -178,7 +178,9 @@ impl Dynamic {
     }
 
     pub fn pull(&mut self, outcome: &Outcome) {
-        let (force, torque) = (to_godot(outcome.force), to_godot(outcome.torque));
+        // Godot Physics locks axes only after its solve, in which joints and contacts would meet the speed.
+        let force = to_godot(outcome.force * self.settings.free_linear);
+        let torque = to_godot(outcome.torque * self.settings.free_angular);
         let state = &mut *self.state;
         if !(force.is_finite() && torque.is_finite()) {
             return;
