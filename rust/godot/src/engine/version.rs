@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use godot::classes::ProjectSettings;
+use godot::classes::{Engine, ProjectSettings};
 use godot::init::GdextBuild;
 use godot::prelude::*;
 
@@ -33,4 +33,15 @@ pub fn world_comes_first() -> bool {
     static IS_FIRST: LazyLock<bool> =
         LazyLock::new(|| is_jolt() && setting("physics/jolt_physics_3d/joints/world_node") == 0.to_variant());
     *IS_FIRST
+}
+
+/// Godot makes deferred calls between a tick's timers and its step only for navigation's sake, and a
+/// template may be built without that.
+pub fn defers_to_before_the_step() -> bool {
+    static HAS_NAVIGATION: LazyLock<bool> = LazyLock::new(|| {
+        ["NavigationServer3D", "NavigationServer2D"]
+            .iter()
+            .any(|&name| Engine::singleton().has_singleton(name))
+    });
+    *HAS_NAVIGATION
 }

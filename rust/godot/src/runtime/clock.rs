@@ -18,7 +18,7 @@ use crate::engine::connect::connect;
 use crate::engine::node_ref::{alive, node_id};
 use crate::engine::obstacles::EngineSpaces;
 use crate::engine::tree;
-use crate::engine::version::has_physics_thread;
+use crate::engine::version::{defers_to_before_the_step, has_physics_thread};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Beat {
@@ -142,7 +142,8 @@ fn book(beat: Beat) {
     });
     if let Some(mut timer) = timer {
         with(|runtime| runtime.clock.booked[beat as usize] = true);
-        connect(&mut timer, "timeout", &fire, Some(ConnectFlags::DEFERRED));
+        let can_wait = beat == Beat::Frame || defers_to_before_the_step();
+        connect(&mut timer, "timeout", &fire, can_wait.then_some(ConnectFlags::DEFERRED));
     }
 }
 
