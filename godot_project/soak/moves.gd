@@ -438,8 +438,7 @@ func _stream_out() -> void:
 		node.queue_free()
 	elif node is Leash:
 		# A tool that still holds it could dispose of it meanwhile, and it would then free itself.
-		var id := node.get_instance_id()
-		_stage.workers.run(func() -> void: instance_from_id(id).free())
+		_stage.workers.free_and_wait(node)
 	else:
 		_audit.count("frees on workers")
 		_stage.workers.start_freeing(node)

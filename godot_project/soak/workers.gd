@@ -16,6 +16,11 @@ func start_freeing(node: Node) -> void:
 	start(func() -> void: instance_from_id(id).free())
 
 
+func free_and_wait(node: Node) -> void:
+	start_freeing(node)
+	_wait_for(_threads.pop_back())
+
+
 func has_freed_all() -> bool:
 	return not _doomed.any(is_instance_id_valid)
 
