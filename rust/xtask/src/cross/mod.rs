@@ -116,13 +116,14 @@ pub fn build_all(profile: Profile) -> Result<Addon> {
     addon::assemble(libraries.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 
-/// Type-checks the addon for every other target, which needs no linker.
+/// Type-checks the addon for every other target, which needs no linker. Its own folder lets it run beside a build.
 pub fn check_targets() -> Result<()> {
     // The web goes alone: one call gives all its targets the same features, and the web has no threads.
     for triples in [&[WINDOWS, LINUX[1], MACOS[0], MACOS[1]][..], &[WEB]] {
         let mut cargo = process::cargo();
         cargo
-            .args(["check", "--locked", "--package=leash-godot"])
+            .args(["check", "--locked", "--package=leash-godot", "--target-dir"])
+            .arg(files::target_dir().join("check"))
             .args(triples.iter().map(|triple| format!("--target={triple}")));
         standard_library::provide(&mut cargo, triples)?;
         process::run(&mut cargo)?;
