@@ -151,6 +151,7 @@ fn judge(run: Run, command: Command, meters: &Path) -> bool {
 
 fn play(run: Run, mut command: Command, meters: &Path, log: &mut Log) -> Result<()> {
     let home = files::scratch()?;
+    engine::poison_freed_memory(&mut command);
     engine::isolate(&mut command, home.path())
         .args(["--headless", "--fixed-fps", "60", "--", &name(run.physics), &name(run.thread)])
         .args([run.seed, run.games, GAME_SECONDS].map(|number| number.to_string()))

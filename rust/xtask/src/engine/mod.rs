@@ -82,10 +82,14 @@ pub fn isolate<'a>(godot: &'a mut Command, home: &Path) -> &'a mut Command {
     godot
         .envs(variables.iter().map(|name| (name, home)))
         .env("GODOT_SILENCE_ROOT_WARNING", "1")
-        // glibc then overwrites freed memory, so that a use of it fails at once.
-        .env("MALLOC_PERTURB_", "165")
         .env_remove("RUST_BACKTRACE")
         .arg("--no-header")
+}
+
+/// Has glibc overwrite freed memory, so that a use of it fails at once. Not for the editor: under glibc 2.43
+/// it can then take minutes to write its help cache, as each `realloc` wipes the free block beside it.
+pub fn poison_freed_memory(game: &mut Command) -> &mut Command {
+    game.env("MALLOC_PERTURB_", "165")
 }
 
 /// The official editor of a release such as `4.4.1`, from the cache or the network.

@@ -133,6 +133,7 @@ fn copy_of(name: &str) -> Result<(TempDir, Project)> {
 
 pub fn play(mut godot: Command, args: &[&str]) -> Result<()> {
     let home = files::scratch()?;
+    engine::poison_freed_memory(&mut godot);
     engine::isolate(&mut godot, home.path()).args(["--headless", "--fixed-fps", "60", "--"]).args(args);
     let printed = output::run_clean(godot, output::TIME_LIMIT)?;
     ensure!(printed == [SUCCESS], "the game printed {printed:?}");

@@ -15,7 +15,7 @@ use anyhow::{Result, ensure};
 
 use crate::addon::Profile;
 use crate::display::{Display, RENDERERS};
-use crate::engine::Engine;
+use crate::engine::{self, Engine};
 use crate::export::Game;
 use crate::process;
 use crate::project::{Physics, Project};
@@ -120,7 +120,7 @@ fn run_in_engine(
             let (display, label) = (Display::open()?, format!("{}, {renderer}", physics.name()));
             let launch = &|physics| {
                 let mut godot = display.show_with(runner(physics), renderer);
-                godot.env("LEASH_RENDERER", renderer);
+                engine::poison_freed_memory(&mut godot).env("LEASH_RENDERER", renderer);
                 godot
             };
             let timeout = Duration::from_secs(options.timeout * SHADER_PATIENCE);
@@ -139,7 +139,7 @@ fn run_in_engine(
 type Launch<'a> = dyn Fn(Physics) -> Command + Sync + 'a;
 
 fn without_window(mut godot: Command) -> Command {
-    godot.arg("--headless");
+    engine::poison_freed_memory(&mut godot).arg("--headless");
     godot
 }
 
