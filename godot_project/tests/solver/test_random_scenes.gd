@@ -82,21 +82,38 @@ func is_whipped(body: RigidBody3D) -> bool:
 
 
 func test_random_scenes_gain_no_energy():
-	await _watch_energy(20)
+	above(await _watch_energy(_scenes(20, 50), 360), 5, "enough scenes have no whip")
 
 
 ## Two of these pin a heavy body to a light one that has a locked axis.
 func test_random_scenes_with_locked_axes_gain_no_energy():
-	await _watch_energy(21)
+	above(await _watch_energy(_scenes(21, 50), 360), 5, "enough scenes have no whip")
 
 
-func _watch_energy(first_seed: int):
-	ground()
+## This scene's cargo tips with more contacts than it has freedoms. Each copy rounds differently.
+func test_tipping_cargo_among_pinned_loads_gains_no_energy():
+	_scenes(20, 29)
+	for child in get_children():
+		child.queue_free()
+	var state := random.state
+	var copies := []
+	for index in 16:
+		random.state = state
+		copies.append(random_scene(Vector3(1, 3, 100 + 5 * index)))
+	await _watch_energy(copies, 30)
+
+
+func _scenes(first_seed: int, count: int) -> Array:
 	random.seed = first_seed
-	var scenes := range(50).map(func(i): return random_scene(Vector3(i % 2, 3, 10 * (i - 24))))
+	return range(count).map(func(i): return random_scene(Vector3(i % 2, 3, 10 * (i - 24))))
+
+
+## Returns how many scenes had no whip.
+func _watch_energy(scenes: Array, tick_count: int) -> int:
+	ground()
 	var starts := scenes.map(total_energy)
 	var limits := scenes.map(func(_scene): return 0.2)
-	for _tick in 360:
+	for _tick in tick_count:
 		await ticks(1)
 		for index in scenes.size():
 			var mass: float = scenes[index].reduce(func(sum, body): return sum + body.mass, 0.0)
@@ -104,4 +121,4 @@ func _watch_energy(first_seed: int):
 			if scenes[index].any(is_whipped):
 				limits[index] = 2.0
 			below(gain, limits[index], "J/kg in scene %d" % index)
-	above(limits.count(0.2), 5, "enough scenes have no whip")
+	return limits.count(0.2)

@@ -150,7 +150,9 @@ impl Dynamic {
             detail.centre = basis.inverse() * detail.centre;
         }
         let free_angular = DMat3::from_diagonal(settings.free_angular);
-        detail.rigid.inverse_inertia = free_angular * detail.rigid.inverse_inertia * free_angular;
+        // The engine's is lopsided by 32-bit rounding, which is more than redundant rows' compliance can absorb.
+        let symmetric = (detail.rigid.inverse_inertia + detail.rigid.inverse_inertia.transpose()) * 0.5;
+        detail.rigid.inverse_inertia = free_angular * symmetric * free_angular;
         if !settings.integrates {
             (detail.gravity, detail.rigid.linear_damp, detail.rigid.angular_damp) = Default::default();
             (detail.rigid.force, detail.rigid.torque) = Default::default();
