@@ -439,6 +439,9 @@ func _stream_out() -> void:
 	elif node is Leash:
 		# A tool that still holds it could dispose of it meanwhile, and it would then free itself.
 		_stage.workers.free_and_wait(node)
+	elif branch.any(func(part: Node) -> bool: return part is CSGShape3D):
+		# As it loses a child, the engine has the main thread rebuild it, and crashes with no rope.
+		_stage.workers.free_and_wait(node)
 	else:
 		_audit.count("frees on workers")
 		_stage.workers.start_freeing(node)
