@@ -22,12 +22,20 @@ impl Game {
     /// Exports a copy of `project` that starts in `main_scene`, a `res://` path. A release
     /// template takes no scene on its command line.
     pub fn export(engine: &Engine, project: &Project, main_scene: &str) -> Result<Self> {
+        let staging = files::scratch()?;
+        let copy = project.copy_to(staging.path())?;
+        let settings = copy.dir.join("project.godot");
+        let main_scene = format!("\n[application]\nrun/main_scene=\"{main_scene}\"\n");
+        files::write(&settings, files::read_text(&settings)? + &main_scene)?;
         let template = engine.release_template()?;
+        files::write(&copy.dir.join("export_presets.cfg"), preset(&template)?)?;
+
         let game = Self { dir: files::scratch()?, variables: debian::variables_for(&template)? };
+        let program = game.program(Physics::Godot);
         let [first, second] = Physics::ALL.map(|physics| game.folder(physics));
         std::fs::create_dir(&first)?;
-        let settings = format!("[application]\nrun/main_scene=\"{main_scene}\"\n");
-        export(engine, project, &settings, &desktop_preset(&template)?, &game.program(Physics::Godot))?;
+        copy.run_editor(engine, &["--export-release", "game", &program.to_string_lossy()])
+            .context("cannot export the project")?;
 
         // A game reads `override.cfg` beside its program, so each physics engine gets a folder.
         std::fs::create_dir(&second)?;
@@ -35,7 +43,8 @@ impl Game {
             std::fs::hard_link(first.join(&file), second.join(&file))?;
         }
         for physics in Physics::ALL {
-            files::write(&game.folder(physics).join("override.cfg"), choose(physics))?;
+            let setting = format!("[physics]\n3d/physics_engine=\"{}\"\n", physics.setting());
+            files::write(&game.folder(physics).join("override.cfg"), setting)?;
         }
         Ok(game)
     }
@@ -55,46 +64,16 @@ impl Game {
     }
 }
 
-/// A folder with the game as `index.html`. The template must have extensions on and threads off.
-pub fn for_web(engine: &Engine, project: &Project, template: &Path, physics: Physics) -> Result<TempDir> {
-    let dir = files::scratch()?;
-    let options = "variant/extensions_support=true\nvariant/thread_support=false";
-    let preset = preset("Web", &std::path::absolute(template)?, options);
-    export(engine, project, &choose(physics), &preset, &dir.path().join("index.html"))?;
-    Ok(dir)
-}
-
-/// `settings` are added to those of a copy of the project.
-fn export(engine: &Engine, project: &Project, settings: &str, preset: &str, game: &Path) -> Result<()> {
-    let staging = files::scratch()?;
-    let copy = project.copy_to(staging.path())?;
-    let file = copy.dir.join("project.godot");
-    files::write(&file, files::read_text(&file)? + "\n" + settings)?;
-    files::write(&copy.dir.join("export_presets.cfg"), preset)?;
-    let printed = copy.run_editor(engine, &["--export-release", "game", &game.to_string_lossy()]);
-    printed.map(drop).context("cannot export the project")
-}
-
-fn choose(physics: Physics) -> String {
-    format!("[physics]\n3d/physics_engine=\"{}\"\n", physics.setting())
-}
-
-fn desktop_preset(template: &Path) -> Result<String> {
+fn preset(template: &Path) -> Result<String> {
     let platform = match OS {
         "linux" => "Linux",
         "windows" => "Windows Desktop",
         other => bail!("xtask exports games on Linux and Windows, not on {other}"),
     };
-    let architecture = Platform::HOST.architecture();
-    let options =
-        format!("binary_format/architecture=\"{architecture}\"\napplication/modify_resources=false");
-    Ok(preset(platform, template, &options))
-}
-
-fn preset(platform: &str, template: &Path, options: &str) -> String {
     let template = template.to_string_lossy().replace('\\', "/");
+    let architecture = Platform::HOST.architecture();
     // Scripts stay text, so that errors name their lines.
-    format!(
+    Ok(format!(
         r#"[preset.0]
 name="game"
 platform="{platform}"
@@ -106,7 +85,8 @@ script_export_mode=0
 
 [preset.0.options]
 custom_template/release="{template}"
-{options}
+binary_format/architecture="{architecture}"
+application/modify_resources=false
 "#
-    )
+    ))
 }

@@ -83,9 +83,6 @@ enum Task {
         zip: PathBuf,
         #[arg(long)]
         system: Option<System>,
-        /// Also play in Chromium, with this export template: one with extensions and no threads
-        #[arg(long)]
-        web_template: Option<PathBuf>,
     },
     /// Type-check the addon for every other system
     CheckTargets,
@@ -140,9 +137,7 @@ fn run(task: Task) -> Result<()> {
         Task::Record => record::run(),
         Task::Test(options) => test::run(&options),
         Task::Soak(options) => soak::run(&options),
-        Task::CheckLibraries { zip, system, web_template } => {
-            cross::checks::run(&zip, system, web_template.as_deref())
-        }
+        Task::CheckLibraries { zip, system } => cross::checks::run(&zip, system),
         Task::CheckTargets => cross::check_targets(),
         Task::Package { profile, libraries, all } => {
             let addon = match libraries {

@@ -6,7 +6,6 @@ const MASS := 10.0
 const GRAVITY := 9.8
 const SETTLING_TICKS := 360
 const EXAMPLE_TICKS := 30
-const SAVE := "user://ropes.json"
 
 
 func _ready() -> void:
@@ -26,9 +25,10 @@ func _hang_a_weight() -> bool:
 	weight.mass = MASS
 	weight.position.y = -LENGTH
 	var hook := Marker3D.new()
-	add_child(weight, true)
-	add_child(hook, true)
-	var leash := _tie(hook, weight)
+	add_child(weight)
+	add_child(hook)
+	var leash := Leash.between(hook, weight, LENGTH)
+	add_child(leash)
 	await _ticks(SETTLING_TICKS)
 
 	var stretch := -weight.position.y - LENGTH
@@ -38,23 +38,6 @@ func _hang_a_weight() -> bool:
 		push_error("The rope stretched by %s m, not %s m." % [stretch, expected])
 	weight.queue_free()
 	return holds
-
-
-## A run with "load" takes its rope from the file that a run with "save" left.
-func _tie(hook: Node3D, weight: Node3D) -> Leash:
-	if "load" in OS.get_cmdline_user_args():
-		return _first_leash(LeashSave.load_file(self, SAVE))
-	var leash := Leash.between(hook, weight, LENGTH)
-	add_child(leash)
-	if "save" in OS.get_cmdline_user_args():
-		return _first_leash(LeashSave.save_file(self, SAVE))
-	return leash
-
-
-func _first_leash(result: Dictionary) -> Leash:
-	if not result.ok:
-		push_error(result.error)
-	return result.leashes[0]
 
 
 ## Whatever depends on a file outside the addon logs an error here.

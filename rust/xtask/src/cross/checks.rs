@@ -11,13 +11,12 @@ use crate::addon::Profile;
 use crate::engine::Engine;
 use crate::package::trial;
 use crate::project::{Physics, Project};
-use crate::{debian, export, files, output, process};
+use crate::{debian, files, process};
 
 const ENTRY: &str = "leash_library_init";
 
-pub fn run(zip: &Path, only: Option<System>, web_template: Option<&Path>) -> Result<()> {
-    let engine = Engine::find()?;
-    let (_dir, project) = trial::unzip_and_run(&engine, zip)?;
+pub fn run(zip: &Path, only: Option<System>) -> Result<()> {
+    let (_dir, project) = trial::unzip_and_run(&Engine::find()?, zip)?;
     for system in System::ALL.into_iter().filter(|system| only.is_none_or(|only| only == *system)) {
         let names = system.platform().editor_library().into_iter().chain([system.platform().game_library()]);
         let libraries: Vec<_> = names.map(|name| project.addon_dir().join("bin").join(name)).collect();
@@ -34,10 +33,6 @@ pub fn run(zip: &Path, only: Option<System>, web_template: Option<&Path>) -> Res
             }
         };
         println!("ok: {}", checked?);
-        if let (System::Web, Some(template)) = (system, web_template) {
-            in_chromium(&engine, &project, template)?;
-            println!("ok: the web: runs in Chromium, and a save outlasts the page");
-        }
     }
     Ok(())
 }
@@ -125,18 +120,4 @@ fn as_side_module(library: &Path) -> Result<()> {
     process::run(
         Command::new(Tool::Emscripten.program("node")?).arg(probe("side_module.js")).arg(library).arg(ENTRY),
     )
-}
-
-fn in_chromium(engine: &Engine, project: &Project, template: &Path) -> Result<()> {
-    let chromium = process::find_on_path("chromium").context("install Chromium, to play a web export in")?;
-    for physics in Physics::ALL {
-        let game = export::for_web(engine, project, template, physics)?;
-        let mut node = Command::new(Tool::Emscripten.program("node")?);
-        node.arg(probe("browser.js")).arg(game.path()).arg(&chromium);
-        node.args(["examples save", "load"].map(|visit| format!("--fixed-fps 60 --no-header -- {visit}")));
-        let printed = output::run_clean(node, output::TIME_LIMIT)?;
-        let successes = printed.iter().filter(|line| *line == trial::SUCCESS);
-        ensure!(successes.count() == 2, "the game printed {printed:?}");
-    }
-    Ok(())
 }

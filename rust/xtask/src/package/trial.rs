@@ -17,7 +17,7 @@ use crate::{files, output, process};
 
 const SCENE: &str = "res://smoke.tscn";
 /// All that `smoke.gd` prints when the rope works.
-pub const SUCCESS: &str = "the leash holds";
+const SUCCESS: &str = "the leash holds";
 /// 0.1.0 shipped no `.uid` files, so each project made up its own, which the zip replaces.
 const FOUND_BY_PATH: &str = " - using text path instead: res://addons/leash/";
 const WITH_EXAMPLES: &[&str] = &["examples"];
