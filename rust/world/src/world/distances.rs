@@ -84,7 +84,8 @@ impl RopeMut<'_> {
         let (last, reeling) = (places.len() - 1, self.state.winch.is_some());
         let ends = [drawn(0, 1), -drawn(last, last - 1)];
         let share = if reeling { f64::from(!layout.feeds_at_b) } else { distance / layout.length.max(1e-12) };
-        blended.reject_from_normalized(way) + way * (ends[0] + share * (ends[1] - ends[0]))
+        // `way` is zero where two places coincide, which leaves the blend.
+        blended + way * (ends[0] + share * (ends[1] - ends[0]) - blended.dot(way))
     }
 
     /// What an impulse (N·s) on the rope does to its bodies. None if the rope is slack there.

@@ -127,3 +127,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_taut_rope_whose_ends_are_put_together_moves_with_each_end() {
+    let mut game = Game::default();
+    let (id, load) = game.hang(10.0, cable(2.0));
+    game.run(0.1, |_| ());
+    (game.nodes[load].position, game.nodes[load].velocity) = (DVec3::ZERO, DVec3::X * 4.0);
+    assert!(game.edit(id).tension_at(0.0) > 0.0);
+    assert_near(game.edit(id).velocity_at(0.0).length(), 0.0, 1e-9);
+    assert_near(game.edit(id).velocity_at(2.0).distance(DVec3::X * 4.0), 0.0, 1e-9);
+}
