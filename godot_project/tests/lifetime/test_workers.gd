@@ -314,3 +314,21 @@ func test_every_method_works_on_a_worker_or_gives_one_error_and_changes_nothing(
 	for answer in await on_a_worker(func(): return harmless.map(func(it): return it.call())):
 		if answer is Leash and answer.get_parent() == null:
 			answer.free()
+
+
+func test_a_node_outside_the_tree_keeps_its_connections_and_gathers_no_more():
+	var post := anchor()
+	var load_body := ball(Vector3(0, -2, 0), 1.0)
+	var counts := []
+	for _round in 4:
+		var leash := cable(post, load_body, 2.0)
+		await ticks(3)
+		remove_child(post)
+		# From here on a worker may be freeing it.
+		var connections := post.tree_exiting.get_connections().size()
+		await ticks(3)
+		check(not is_instance_valid(leash), "the rope has lost its end")
+		equal(post.tree_exiting.get_connections().size(), connections)
+		counts.append(connections)
+		add_child(post)
+	equal(counts.max(), counts.min())

@@ -15,18 +15,14 @@ use leash_world::{
 };
 use slotmap::SecondaryMap;
 
+use super::exits;
 use crate::draw::Moment;
 use crate::engine::bodies::{
     Dynamic, FallSpeed, Heartbeat, Joints, MotionTester, Movable, Riders, census, read_character,
 };
-use crate::engine::connect::{callable_for_any_thread, connect};
 use crate::engine::convert::{from_pose, to_core, to_pose};
 use crate::engine::node_ref::{NodeRef, alive, body_of, is_under, node_id};
-use crate::engine::parenting::fetch_stranded;
-use crate::engine::{claims, departures, tree};
-
-/// Disposal starts with the first. The second also reaches a rope that a handler of the first ties.
-const EXIT_SIGNALS: [&str; 2] = ["tree_exiting", "tree_exited"];
+use crate::engine::{claims, tree};
 
 #[derive(Default)]
 pub struct EngineHost {
@@ -48,7 +44,6 @@ struct BodyNode {
     movable: Option<Movable>,
     dynamic: Option<Dynamic>,
     fall_speed: Option<Box<FallSpeed>>,
-    on_exit: Callable,
 }
 
 impl EngineHost {
@@ -155,15 +150,7 @@ impl Host for EngineHost {
 
     fn track(&mut self, body: BodyId, id: NodeId) -> BodyClass {
         let Some(mut node) = alive::<Node>(id) else { return BodyClass::default() };
-        let on_exit = callable_for_any_thread("leash_node_left", move || {
-            super::with(|runtime| runtime.world.note_exit(id, &mut runtime.host));
-            let outside = alive::<Node>(id).filter(|node| !node.is_inside_tree());
-            if let Some(node) = &outside {
-                departures::follow(node);
-                fetch_stranded(node);
-            }
-        });
-        EXIT_SIGNALS.into_iter().for_each(|signal| connect(&mut node, signal, &on_exit, None));
+        exits::listen(&mut node);
         let movable = Movable::of(&node);
         if let Some(Movable::Bone(bone)) = &movable {
             self.joints.meet_bone(bone);
@@ -177,7 +164,7 @@ impl Host for EngineHost {
                 .map(|attachable| (attachable, self.attachables[&attachable])),
         };
         let spatial = node.try_cast().ok().into();
-        self.bodies.insert(body, BodyNode { id, spatial, movable, dynamic: None, fall_speed: None, on_exit });
+        self.bodies.insert(body, BodyNode { id, spatial, movable, dynamic: None, fall_speed: None });
         class
     }
 
@@ -190,7 +177,7 @@ impl Host for EngineHost {
         // With physics on its own thread, a body's state outlives its node and must not be touched.
         if let Some(mut node) = alive::<Node>(body.id) {
             body.dynamic.iter_mut().for_each(Dynamic::stop_reporting_contacts);
-            EXIT_SIGNALS.into_iter().for_each(|signal| node.disconnect(signal, &body.on_exit));
+            exits::stop_listening(&mut node);
         }
     }
 

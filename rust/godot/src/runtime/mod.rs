@@ -8,6 +8,7 @@ pub mod attachables;
 pub mod caches;
 pub mod clock;
 mod events;
+mod exits;
 mod fittings;
 mod host;
 pub mod lines;
