@@ -37,7 +37,7 @@ pub const DROWSY_SPEED: f64 = 0.5;
 pub const TELEPORT: f64 = 0.25;
 
 /// All vectors are in world space.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct SolverBody {
     pub kind: Kind,
     /// The centre of mass of a dynamic body, the origin of any other.
@@ -61,7 +61,7 @@ pub struct SolverBody {
 }
 
 /// What only a dynamic body has.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rigid {
     /// rad/s.
     pub spin: DVec3,
@@ -114,8 +114,12 @@ pub struct Contact {
     pub other_inverse_mass: f64,
 }
 
+/// The last two estimates of the linear and the angular acceleration that the engine does not report,
+/// newest first.
+pub(crate) type Unseen = [[DVec3; 2]; 2];
+
 /// What the solver remembers of a body. The default means "never seen".
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Memory {
     /// Where last tick left it.
     pub(crate) position: Option<DVec3>,
@@ -123,9 +127,7 @@ pub struct Memory {
     pub(crate) velocity: Option<DVec3>,
     /// The spin that goes with it.
     pub(crate) spin: DVec3,
-    /// The last two estimates of the linear and the angular acceleration that the engine does not
-    /// report, newest first.
-    pub(crate) unseen: [[DVec3; 2]; 2],
+    pub(crate) unseen: Unseen,
     /// Length of last tick, in seconds.
     pub(crate) dt: f64,
     /// The sum of the forces (N) that pressed on it.
@@ -139,7 +141,7 @@ impl Memory {
 }
 
 /// What the caller does to the body after the tick.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Outcome {
     /// N, at a dynamic body's centre of mass.
     pub force: DVec3,

@@ -3,10 +3,13 @@
 mod scenes;
 
 use glam::{DMat3, DVec3};
+use leash_core::body::{Kind, Response};
 use leash_core::polyline::path_length;
 use leash_core::rope::{Mode, Settings};
-use leash_core::solver::Solver;
+use leash_core::solver::{Solver, TickEvents, steady};
+use leash_core::tick::Tick;
 use proptest::prelude::*;
+use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 use scenes::{Bench, End, RADIUS, cable, centre, chain, net, orbiting_pairs};
 
@@ -96,6 +99,19 @@ fn a_steady_tick_allocates_nothing() {
     for mut world in [orbiting_pairs(20, Settings::default()), swinging] {
         (0..120).for_each(|_| world.step(DT));
         assert_eq!(allocation_counter::measure(|| (0..60).for_each(|_| world.step(DT))).count_total, 0);
+    }
+}
+
+#[test]
+fn a_circling_pair_needs_no_group() {
+    let mut world = orbiting_pairs(1, Settings::default());
+    world.step(DT);
+    for tick in 0..120 {
+        let mut data = world.reported();
+        let [a, b] = &mut data.bodies[..] else { unreachable!() };
+        let ends = [(&data.stations[0], Some(a)), (&data.stations[1], Some(b))];
+        assert!(steady::step(&mut data.ropes[0].state, ends, Tick::usual(DT)), "tick {tick}");
+        world.step(DT);
     }
 }
 
@@ -219,11 +235,54 @@ proptest! {
         let mut general = Solver::without_closed_form();
         for _ in 0..90 {
             // Both start each tick from one state, so that chaos cannot part them.
-            let expected = world.forces_by(&mut general, DT);
+            let expected = world.solved_by(&mut general, DT).bodies[0].outcome.force;
             world.step(DT);
             let body = &world.data.bodies[0];
-            let miss = body.outcome.force.distance(expected[0]);
-            prop_assert!(miss <= 0.01 * expected[0].length() + 0.01 * body.mass, "{miss} N off {}", expected[0]);
+            let miss = body.outcome.force.distance(expected);
+            prop_assert!(miss <= 0.01 * expected.length() + 0.01 * body.mass, "{miss} N off {expected}");
+        }
+    }
+
+    #[test]
+    fn a_lone_rope_gets_the_same_tick_outside_a_group(
+        part in part(), velocity in vector(3.0), push in vector(20.0), is_rod: bool,
+        other in proptest::option::of(select(&[Kind::Static, Kind::Kinematic, Kind::Dynamic][..])),
+        response in select(&[Response::Auto, Response::Anchor][..]),
+        damp in 0.0..8.0, strength in 5.0..200.0, window in select(&[0.0, 0.1][..]),
+    ) {
+        let mut world = Bench::default();
+        let start = other.map_or(End::Anchor(DVec3::ZERO), |kind| {
+            let body = world.add_body(DVec3::ZERO, 10.0);
+            world.data.bodies[body].kind = kind;
+            End::On(body, part.tie.offsets[0])
+        });
+        let load = world.add_body(part.from_parent, part.mass);
+        let ends = [start, End::On(load, part.tie.offsets[1])];
+        let settings = Settings {
+            max_length: path_length(ends.map(|end| world.position(end))) * part.tie.slack,
+            mode: if is_rod { Mode::Rod } else { Mode::Rope },
+            stiffness: part.tie.stiffness.unwrap_or(400.0),
+            inextensible: part.tie.stiffness.is_none(),
+            break_force: strength * part.mass,
+            break_window: window,
+            ..Settings::default()
+        };
+        world.tie(ends[0], ends[1], settings);
+        world.responses = vec![response];
+        (world.data.bodies[load].velocity, world.data.bodies[load].rigid.linear_damp) = (velocity, damp);
+        for _ in 0..60 {
+            let mut alone = world.reported();
+            let before = alone.clone();
+            let (state, mut bodies) = (&mut alone.ropes[0].state, alone.bodies.iter_mut());
+            let ends = [0, 1].map(|end| (&alone.stations[end], alone.stations[end].body.and_then(|_| bodies.next())));
+            let is_stepped = steady::step(state, ends, Tick::usual(DT));
+            let expected = if is_stepped { world.solved_by(&mut Solver::default(), DT) } else { before };
+            prop_assert_eq!(&alone.bodies, &expected.bodies);
+            prop_assert_eq!(alone.ropes[0].state, expected.ropes[0].state);
+            prop_assert!(!is_stepped || expected.ropes[0].events == TickEvents::default());
+            world.step(DT);
+            // As a script's `apply_force`, which the solver must infer.
+            world.data.bodies[load].velocity += push * DT;
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::DVec3;
-use leash_core::body::{Kind, Memory, Response};
+use leash_core::body::{Kind, Response, SolverBody};
 use leash_core::character::{CharacterSettings, Conduct};
 
 use crate::ids::{GroupId, NodeId, RopeId};
@@ -73,7 +73,8 @@ pub(crate) struct LastTick {
     pub index: usize,
     pub kind: Kind,
     pub pose: Pose,
-    pub memory: Memory,
+    /// As the solver is to see it. The host renews only what has changed.
+    pub read: SolverBody,
     /// How far (m) ropes moved it.
     pub shift: DVec3,
     /// A rope's force held it.

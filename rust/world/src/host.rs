@@ -1,6 +1,6 @@
 //! What the world asks of the engine. No answer may run a script.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use leash_core::body::{Contact, Kind, SolverBody};
 use leash_core::character::CharacterState;
 use leash_core::joint::Joint;
@@ -38,11 +38,16 @@ pub struct BodySnapshot {
     pub mass: f64,
 }
 
+impl BodySnapshot {
+    /// Of a body that is gone. What is tied to it stays where it last was.
+    pub const LOST: Self = Self { kind: Kind::Static, pose: Pose::at(Vec3::NAN), mass: 0.0 };
+}
+
 /// The occasion on which a body is described.
 #[derive(Clone, Copy, Debug)]
-pub struct Reading {
+pub struct Reading<'a> {
     /// Its snapshot's.
-    pub pose: Pose,
+    pub pose: &'a Pose,
     /// Nothing that was read on earlier ticks still holds.
     pub afresh: bool,
     /// The tick's length, in seconds.
@@ -104,7 +109,7 @@ pub trait Host {
 
     fn snapshot(&self, body: BodyId) -> BodySnapshot;
 
-    /// Completes a dynamic body, which comes with its snapshot.
+    /// Completes a dynamic body, which comes with its snapshot, and otherwise as the last call left it.
     fn describe(&mut self, body: BodyId, reading: Reading, to: &mut SolverBody, contacts: &mut Vec<Contact>);
 
     /// Gives a character, which comes with its snapshot, its velocity and gravity, and returns the rest.

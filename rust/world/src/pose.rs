@@ -9,7 +9,7 @@ pub struct Pose {
 }
 
 impl Pose {
-    pub fn at(origin: Vec3) -> Self {
+    pub const fn at(origin: Vec3) -> Self {
         Self { basis: Mat3::IDENTITY, origin }
     }
 

@@ -155,6 +155,13 @@ impl Rope {
         self.processing || self.holds_kept_body
     }
 
+    /// For a rope that is about to be solved.
+    pub(crate) fn leave_group(&mut self) {
+        if self.group.take().is_some() {
+            self.state.wake();
+        }
+    }
+
     /// The length (m) that it has, or is on its way down to.
     pub fn own_length(&self) -> f64 {
         self.state.take_up_to.unwrap_or(self.state.settings.max_length)

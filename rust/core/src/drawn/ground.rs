@@ -80,9 +80,14 @@ pub struct Lookout {
 }
 
 impl Lookout {
+    /// Whether time alone makes a look due.
+    pub fn is_late(&self, now: f64) -> bool {
+        now >= self.due_at
+    }
+
     pub fn is_due(&self, reach: &Reach, now: f64) -> bool {
         let stays = |(then, now): (&DVec3, DVec3)| then.distance_squared(now) < MARGIN * MARGIN;
-        now >= self.due_at || self.landmarks.is_none_or(|then| !then.iter().zip(reach.landmarks()).all(stays))
+        self.is_late(now) || self.landmarks.is_none_or(|then| !then.iter().zip(reach.landmarks()).all(stays))
     }
 
     /// A rope in many pieces looks as many times less often, and so costs no more than a short one.

@@ -5,7 +5,7 @@
 
 const SLICES: usize = 12;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct LoadWindow {
     /// Each slice's share of the mean (N). `newest` is being filled; the one after it is leaving.
     shares: [f32; SLICES + 1],

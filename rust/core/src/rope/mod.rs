@@ -33,7 +33,7 @@ const SMALL_SLACK: f64 = 0.02;
 const SLACK_DELAY: f64 = 0.1;
 const PLAIN_SLACK: f64 = 0.25;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct RopeState {
     pub settings: Settings,
     pub winch: Option<Winch>,
@@ -48,7 +48,7 @@ pub struct RopeState {
 }
 
 /// What last tick left for this one.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct History {
     /// The length after last tick, and how much the game had shortened it before that tick.
     pub length: Option<f64>,
@@ -72,6 +72,10 @@ pub(crate) struct History {
 }
 
 impl History {
+    fn slack_time_after(&self, overshoot: f64, dt: f64) -> f64 {
+        if overshoot < -SMALL_SLACK { self.slack_time + dt } else { 0.0 }
+    }
+
     /// The least of the last three ticks' pulls (N), if the newest is `pull`. That leaves out a catch.
     /// `unknown` stands in for ticks that it has not seen.
     pub fn lasting_pull(&self, pull: f64, unknown: f64) -> f64 {
@@ -175,17 +179,20 @@ impl RopeState {
         let is_plain = self.history.dt == 0.0 || tension == 0.0 && overshoot < -TAUT_SLACK;
         self.tension = if is_plain { tension } else { self.mean_with(self.tension, tension, tick) };
         self.history.mean_load = self.mean_with(self.history.mean_load, load, tick);
+        self.taut = self.is_taut_after(overshoot, tick.dt);
         let (history, dt) = (&mut self.history, tick.dt);
         if self.settings.break_window > dt {
             history.load.record(history.mean_load, dt, self.settings.break_window);
         }
         history.dt = dt;
         history.length = Some(self.settings.max_length);
-        history.slack_time = if overshoot < -SMALL_SLACK { history.slack_time + dt } else { 0.0 };
-        if overshoot > -TAUT_SLACK || self.settings.mode == Mode::Rod {
-            self.taut = true;
-        } else if history.slack_time >= SLACK_DELAY || overshoot < -PLAIN_SLACK {
-            self.taut = false;
-        }
+        history.slack_time = history.slack_time_after(overshoot, dt);
+    }
+
+    /// Whether it is taut once a tick of `dt` seconds has ended with this overshoot (m).
+    pub(crate) fn is_taut_after(&self, overshoot: f64, dt: f64) -> bool {
+        let is_slack =
+            self.history.slack_time_after(overshoot, dt) >= SLACK_DELAY || overshoot < -PLAIN_SLACK;
+        overshoot > -TAUT_SLACK || self.settings.mode == Mode::Rod || self.taut && !is_slack
     }
 }

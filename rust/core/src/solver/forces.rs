@@ -45,10 +45,7 @@ impl Group<'_> {
     pub(super) fn solve_forces(&mut self) {
         if !self.solve_lone_rope() && self.reset_to_free_motion() {
             self.ropes.iter().for_each(|&rope| self.aim_legs(rope));
-            let separation = self.ropes.iter().map(|&rope| {
-                let plan = &self.work.plans[rope];
-                ((plan.path_after - plan.path_before).abs() + plan.followed - plan.reel.min(0.0)) / self.dt
-            });
+            let separation = self.ropes.iter().map(|&rope| self.work.plans[rope].separation(self.dt));
             let separation = separation.fold(0.0, f64::max);
             for (fallback, passes, acceptable) in FALLBACKS {
                 if self.run_passes(fallback, passes, separation) <= acceptable {

@@ -53,6 +53,7 @@ pub(super) fn rigid_compliance(group_mass: f64) -> f64 {
     RIGID_COMPLIANCE / group_mass
 }
 
+#[inline(always)]
 pub(super) fn rows(settings: &Settings, plan: &mut Plan, load: Load) -> [RowLaw; 2] {
     let mut rows = if settings.inextensible || plan.stage == Stage::Stiff {
         inextensible(settings, plan, load)
@@ -67,6 +68,7 @@ pub(super) fn rows(settings: &Settings, plan: &mut Plan, load: Load) -> [RowLaw;
 
 /// Spring: `T = k (C₀ + θ (C₁ - C₀))`, implicit only in the share `θ` that would be unstable.
 /// Damper: `T = c (C₁ - max(C₀, 0))/dt`.
+#[inline(always)]
 fn elastic(settings: &Settings, plan: &Plan, Load { dt, mass, crowded_mobility, .. }: Load) -> [RowLaw; 2] {
     let length = settings.max_length + plan.reel + plan.stale;
     let overshoot = plan.path_before - length;

@@ -9,7 +9,7 @@ use std::ops::Range;
 use glam::DVec3;
 
 use super::Group;
-use super::plan::StationMotion;
+use super::station::StationMotion;
 
 /// A leg is short if its ends would move by more than this share of its length, relative to each other.
 const SHORT_SHARE: f64 = 1.0;
@@ -28,6 +28,7 @@ pub(super) struct Leg {
 
 impl Leg {
     /// `ends` are where the two corners would be after the tick with no rope.
+    #[inline(always)]
     pub fn between(from: &StationMotion, to: &StationMotion, ends: [DVec3; 2]) -> Self {
         let (vector, free) = (to.from - from.from, ends[1] - ends[0]);
         let is_short = vector.distance_squared(free) > SHORT_SHARE * SHORT_SHARE * vector.length_squared();

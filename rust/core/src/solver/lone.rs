@@ -5,11 +5,15 @@
 use glam::DVec3;
 
 use super::Group;
-use super::law::{self, RowLaw};
+use super::law::{self, Load, RowLaw};
 use super::legs::Leg;
-use super::plan::{Role, Stage, StationMotion};
+use super::plan::{Plan, Stage};
+use super::predict::{BodyMotion, response};
+use super::station::{Role, StationMotion};
 use super::system::Twist;
 use super::tolerances::{RESOLVED_STIFFNESS, SETTLED_CURVE};
+use crate::body::{Outcome, Rigid};
+use crate::rope::Settings;
 
 const MOST_PASSES: usize = 5;
 
@@ -31,61 +35,99 @@ impl Group<'_> {
         {
             return false;
         }
-
-        let dt = self.dt;
-        let free_end = |station: StationMotion| {
-            station.driven().map_or(station.from + station.travel, |body| {
-                station.carried(self.work.motions[body].free, dt)
-            })
+        let end = |station| End {
+            station,
+            body: station.driven().map(|body| (&self.data.bodies[body].rigid, self.work.motions[body].free)),
         };
-        let Leg { along, is_short: false, .. } = Leg::between(&a, &b, [a, b].map(free_end)) else {
-            return false;
-        };
-        let mut ends = [(a, -along), (b, along)].map(|(station, outward)| End::new(self, station, outward));
-        let mobility = ends[0].mobility + ends[1].mobility;
-        let lengthening = ends[0].free_speed + ends[1].free_speed;
-        let separation =
-            ((plan.path_after - plan.path_before).abs() + plan.followed - plan.reel.min(0.0)) / dt;
-        let load = self.load(separation, mobility);
-        let settings = &self.data.ropes[rope].state.settings;
-        let laws = law::rows(settings, &mut plan, load);
-
-        // The general solve starts from this, and goes by it in adding stiffness rows.
-        let linear_pull =
-            impulses(&laws, plan.path_before + lengthening * dt, mobility, dt).iter().sum::<f64>() / dt;
-        // The free motion's curvature is a good first guess, since the rope acts along its length.
-        let mut curve = plan.path_after - plan.path_before - lengthening * dt;
-        for _ in 0..MOST_PASSES {
-            let impulses = impulses(&laws, plan.path_before + curve + lengthening * dt, mobility, dt);
-            let impulse = impulses[0] + impulses[1];
-            let [end_a, end_b] = ends.each_mut().map(|end| end.pull(impulse, dt));
-            plan.path_after = end_a.distance(end_b);
-            let guess = std::mem::replace(
-                &mut curve,
-                plan.path_after - plan.path_before - (lengthening - mobility * impulse) * dt,
-            );
-            if (curve - guess).abs() >= SETTLED_CURVE {
-                continue;
+        let (settings, load) = (&self.data.ropes[rope].state.settings, self.load(0.0, 0.0));
+        let Some(pulls) = solve(settings, &mut plan, [end(&a), end(&b)], load) else { return false };
+        self.work.plans[rope] = plan;
+        for (station, pull) in [a, b].iter().zip(pulls) {
+            if let Some(body) = station.driven() {
+                pull.write(&mut self.work.motions[body], &mut self.data.bodies[body].outcome);
             }
-            plan.peak = (plan.pulls[0] + plan.pulls[1]).max(impulse / dt);
-            plan.pulls = impulses.map(|impulse| impulse / dt);
-            let sideways = (ends[0].inverse_mass + ends[1].inverse_mass) / plan.path_before;
-            let softest = sideways.max(ends[0].turning).max(ends[1].turning);
-            let resolved = plan.peak.max(linear_pull.abs()) * softest * dt * dt <= RESOLVED_STIFFNESS;
-            if !resolved || law::is_strained(settings, &plan, self.mass) {
-                return false;
-            }
-            self.work.plans[rope] = plan;
-            ends.iter().for_each(|end| end.write(self, impulse / dt));
-            return true;
         }
-        false
+        true
     }
 }
 
+/// One end of the rope, with the body that it drives and that body's velocity without the rope.
+#[derive(Clone, Copy)]
+pub(super) struct End<'a> {
+    pub station: &'a StationMotion,
+    pub body: Option<(&'a Rigid, Twist)>,
+}
+
+impl End<'_> {
+    /// Where it ends the tick without the rope.
+    #[inline(always)]
+    pub fn free_place(&self, dt: f64) -> DVec3 {
+        let station = self.station;
+        match self.body {
+            Some((_, free)) => station.carried(free, dt),
+            None => station.from + station.travel,
+        }
+    }
+}
+
+/// What the rope does to the body at one end.
+#[derive(Clone, Copy)]
+pub(super) struct Pull {
+    force: Twist,
+    velocity: Twist,
+}
+
+impl Pull {
+    #[inline(always)]
+    pub fn write(self, motion: &mut BodyMotion, outcome: &mut Outcome) {
+        (motion.next, motion.solved) = (self.velocity, true);
+        Twist { linear: outcome.force, angular: outcome.torque } = self.force;
+    }
+}
+
+/// Gives the plan its forces. None if the case is too hard for this, and then the plan is spoilt.
+/// Of `load`, only what belongs to the whole group is read.
+#[inline(always)]
+pub(super) fn solve(settings: &Settings, plan: &mut Plan, [a, b]: [End; 2], load: Load) -> Option<[Pull; 2]> {
+    let dt = load.dt;
+    let leg = Leg::between(a.station, b.station, [a.free_place(dt), b.free_place(dt)]);
+    if leg.is_short {
+        return None;
+    }
+    let (a, b) = (Side::new(a, -leg.along, dt), Side::new(b, leg.along, dt));
+    let mobility = a.mobility + b.mobility;
+    let lengthening = a.free_speed + b.free_speed;
+    let load = Load { separation: plan.separation(dt), crowded_mobility: mobility, ..load };
+    let laws = law::rows(settings, plan, load);
+
+    // The general solve starts from this, and goes by it in adding stiffness rows.
+    let linear = impulses(&laws, plan.path_before + lengthening * dt, mobility, dt);
+    // The free motion's curvature is a good first guess, since the rope acts along its length.
+    let mut curve = plan.path_after - plan.path_before - lengthening * dt;
+    for _ in 0..MOST_PASSES {
+        let impulses = impulses(&laws, plan.path_before + curve + lengthening * dt, mobility, dt);
+        let impulse = impulses[0] + impulses[1];
+        plan.path_after = a.place(impulse, dt).distance(b.place(impulse, dt));
+        let found = plan.path_after - plan.path_before - (lengthening - mobility * impulse) * dt;
+        if (std::mem::replace(&mut curve, found) - found).abs() >= SETTLED_CURVE {
+            continue;
+        }
+        plan.peak = plan.pull().max(impulse / dt);
+        plan.pulls = [impulses[0] / dt, impulses[1] / dt];
+        let sideways = (a.inverse_mass + b.inverse_mass) / plan.path_before;
+        let softest = sideways.max(a.turning).max(b.turning);
+        let strongest = plan.peak.max(((linear[0] + linear[1]) / dt).abs());
+        let resolved = strongest * softest * dt * dt <= RESOLVED_STIFFNESS;
+        return (resolved && !law::is_strained(settings, plan, load.mass))
+            .then(|| [a.pull(impulse, dt), b.pull(impulse, dt)]);
+    }
+    None
+}
+
 /// Solves `(span - A (λ₀ + λ₁) dt - spanᵢ)/dt = γᵢ λᵢ` within the rows' bounds.
+#[inline(always)]
 fn impulses(laws: &[RowLaw; 2], span: f64, mobility: f64, dt: f64) -> [f64; 2] {
-    let excess = laws.map(|law| (span - law.span) / dt);
+    let excess = [(span - laws[0].span) / dt, (span - laws[1].span) / dt];
     let bounded = |row: usize, impulse: f64| impulse.clamp(laws[row].least * dt, laws[row].most * dt);
     let beside =
         |row: usize, other: f64| (excess[row] - mobility * other) / (mobility + laws[row].compliance);
@@ -97,15 +139,12 @@ fn impulses(laws: &[RowLaw; 2], span: f64, mobility: f64, dt: f64) -> [f64; 2] {
     [first, bounded(1, beside(1, first))]
 }
 
-/// One end of the rope.
-#[derive(Default)]
-struct End {
-    station: StationMotion,
-    /// `J`, `M⁻¹ Jᵀ`, and the body's velocity without the rope and with it.
+/// An end's part in the row.
+struct Side<'a> {
+    end: End<'a>,
+    /// `J` and `M⁻¹ Jᵀ`.
     direction: Twist,
     response: Twist,
-    free: Twist,
-    next: Twist,
     mobility: f64,
     /// m/s at which it would lengthen the rope.
     free_speed: f64,
@@ -114,43 +153,54 @@ struct End {
     turning: f64,
 }
 
-impl End {
-    fn new(group: &Group, station: StationMotion, outward: DVec3) -> Self {
-        let Some(index) = station.driven() else {
-            return Self { station, free_speed: outward.dot(station.travel) / group.dt, ..Self::default() };
+impl<'a> Side<'a> {
+    #[inline(always)]
+    fn new(end: End<'a>, outward: DVec3, dt: f64) -> Self {
+        let (lever, none) = (end.station.lever, Twist::default());
+        let Some((rigid, free)) = end.body else {
+            let free_speed = outward.dot(end.station.travel) / dt;
+            return Self {
+                end,
+                direction: none,
+                response: none,
+                mobility: 0.0,
+                free_speed,
+                inverse_mass: 0.0,
+                turning: 0.0,
+            };
         };
-        let (body, free) = (&group.data.bodies[index], group.work.motions[index].free);
-        let direction = Twist::at(station.lever, outward);
-        let response = group.response(index, direction);
-        let inertia = &body.rigid.inverse_inertia;
-        let turning = station.lever.length()
+        let direction = Twist::at(lever, outward);
+        let response = response(rigid, direction);
+        let inertia = &rigid.inverse_inertia;
+        let turning = lever.length()
             * (inertia.x_axis.abs() + inertia.y_axis.abs() + inertia.z_axis.abs()).max_element();
         Self {
-            station,
+            end,
             direction,
             response,
-            free,
-            next: free,
             mobility: direction.dot(response),
             free_speed: direction.dot(free),
-            inverse_mass: body.rigid.inverse_mass.max_element() + turning * station.lever.length(),
+            inverse_mass: rigid.inverse_mass.max_element() + turning * lever.length(),
             turning,
         }
     }
 
-    /// Where it ends the tick under this impulse.
-    fn pull(&mut self, impulse: f64, dt: f64) -> DVec3 {
-        if self.station.driven().is_none() {
-            return self.station.from + self.station.travel;
-        }
-        self.next = self.free - self.response * impulse;
-        self.station.carried(self.next, dt)
+    #[inline(always)]
+    fn velocity(&self, impulse: f64) -> Twist {
+        self.end.body.map_or(Twist::default(), |(_, free)| free - self.response * impulse)
     }
 
-    fn write(&self, group: &mut Group, tension: f64) {
-        let Some(body) = self.station.driven() else { return };
-        let (motion, outcome) = (&mut group.work.motions[body], &mut group.data.bodies[body].outcome);
-        (motion.next, motion.solved) = (self.next, true);
-        Twist { linear: outcome.force, angular: outcome.torque } = self.direction * -tension;
+    /// Where it ends the tick under this impulse.
+    #[inline(always)]
+    fn place(&self, impulse: f64, dt: f64) -> DVec3 {
+        match self.end.body {
+            Some(_) => self.end.station.carried(self.velocity(impulse), dt),
+            None => self.end.free_place(dt),
+        }
+    }
+
+    #[inline(always)]
+    fn pull(&self, impulse: f64, dt: f64) -> Pull {
+        Pull { force: self.direction * -(impulse / dt), velocity: self.velocity(impulse) }
     }
 }

@@ -4,6 +4,8 @@
 //!
 //! 1. [`forces`] finds the tensions that dynamic bodies and [`characters`] feel.
 //! 2. [`moves`] closes what overshoot is left by shifting kinematic bodies and characters.
+//!
+//! A rope that is alone with its two ends needs no group in most ticks: see [`steady`].
 
 mod active_set;
 mod catenary;
@@ -26,6 +28,8 @@ mod row;
 mod rows;
 mod skyline;
 mod slips;
+mod station;
+pub mod steady;
 mod stops;
 mod system;
 mod tension;
@@ -42,8 +46,9 @@ use groups::Groups;
 use legs::Leg;
 use moves::{MoveTarget, Mover};
 use neighbours::Pairs;
-use plan::{Plan, Stage, StationMotion};
+use plan::{Plan, Stage};
 use predict::BodyMotion;
+use station::StationMotion;
 pub use stops::STOP;
 use system::System;
 use tolerances::JAMMED_SHARE;
@@ -194,24 +199,15 @@ impl Group<'_> {
             outcome.is_held = outcome.force != DVec3::ZERO
                 || outcome.torque != DVec3::ZERO
                 || is_pulled && outcome.is_coupled;
-            body.memory.dt = self.dt;
-            body.memory.spin = motion.next.angular;
-            body.memory.position = Some(body.position + body.outcome.shift);
-            body.memory.velocity = motion.solved.then_some(motion.next.linear);
+            motion.remember(body, self.dt);
         }
     }
 
     fn record(&mut self, index: usize) {
-        let (rope, plan) = (&mut self.data.ropes[index], &self.work.plans[index]);
-        let state = &mut rope.state;
-        let was_taut = state.taut;
-        state.record(plan.tension, plan.load, plan.path_after - state.settings.max_length, self.tick);
-        state.history.pulls = plan.pulls;
-        state.history.recent = [Some(plan.pull()), state.history.recent[0]];
-        state.history.excess =
-            if plan.roles.character { (plan.pull().abs() - plan.load).max(0.0) } else { 0.0 };
-        state.history.jammed = plan.jammed;
-        rope.events.tightened = state.taut && !was_taut;
-        rope.events.slackened = was_taut && !state.taut;
+        let rope = &mut self.data.ropes[index];
+        let was_taut = rope.state.taut;
+        self.work.plans[index].record(&mut rope.state, self.tick);
+        rope.events.tightened = rope.state.taut && !was_taut;
+        rope.events.slackened = was_taut && !rope.state.taut;
     }
 }

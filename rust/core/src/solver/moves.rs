@@ -7,7 +7,8 @@
 use glam::DVec3;
 
 use super::Group;
-use super::plan::{Role, Stage, gradient};
+use super::plan::{Stage, gradient};
+use super::station::Role;
 use super::tolerances::{FITS, JAMMED};
 use crate::body::Kind;
 use crate::polyline::path_length;

@@ -12,7 +12,7 @@ use super::plan::{Pin, Stage};
 use super::system::{Row, Twist};
 
 /// m. A rope that is to be shorter than the first is a pin, and so is a rod shorter than the second.
-const PIN_LENGTH: f64 = 0.02;
+pub(super) const PIN_LENGTH: f64 = 0.02;
 const PIN_ROD: f64 = 1e-3;
 /// m. A shorter pin is closed.
 const CLOSED: f64 = 5e-4;

@@ -1,62 +1,19 @@
 //! Sorts out each rope before the solve: what its corners ride on, and so which stage it is for.
 
-use glam::{DQuat, DVec3};
+use glam::DVec3;
 
 use super::Group;
 use super::predict::BodyMotion;
+use super::station::{Role, StationMotion};
 use super::system::Twist;
 use super::tolerances::{FITS, TOUCHING};
-use crate::body::{Kind, Response, rounding_at};
+use crate::body::{Response, rounding_at};
 use crate::polyline::path_length;
-use crate::rope::Mode;
+use crate::rope::{Mode, RopeState, Settings};
+use crate::tick::Tick;
 
 /// m. A walker's rope that is this much longer than its tension explains has seen a jump.
 const JUMP: f64 = 0.1;
-
-/// What one rope may do to the body at one of its corners.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Role {
-    #[default]
-    Anchor,
-    Dynamic,
-    Character,
-    Kinematic,
-}
-
-/// A corner of a path over the tick.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct StationMotion {
-    pub role: Role,
-    /// Only a body that can move.
-    pub body: Option<usize>,
-    /// Where it starts, and how it moves when forces do not move it.
-    pub from: DVec3,
-    pub travel: DVec3,
-    /// From the centre of mass.
-    pub lever: DVec3,
-    /// The rope (m) that the leg to the next corner holds, however short it is.
-    pub least_leg: f64,
-}
-
-impl StationMotion {
-    /// The body whose velocity the force solver changes.
-    pub fn driven(&self) -> Option<usize> {
-        self.body.filter(|_| matches!(self.role, Role::Dynamic | Role::Character))
-    }
-
-    /// Where it ends the tick, before any shift.
-    pub fn end(&self, motions: &[BodyMotion], dt: f64) -> DVec3 {
-        self.driven().map_or(self.from + self.travel, |body| self.carried(motions[body].next, dt))
-    }
-
-    pub fn carried(&self, velocity: Twist, dt: f64) -> DVec3 {
-        let moved = self.from + velocity.linear * dt;
-        if self.lever == DVec3::ZERO {
-            return moved;
-        }
-        moved + DQuat::from_scaled_axis(velocity.angular * dt) * self.lever - self.lever
-    }
-}
 
 /// The rope (m) that a path needs, with each corner at `place`.
 fn needed_length(stations: &[StationMotion], place: impl Fn(&StationMotion) -> DVec3) -> f64 {
@@ -158,8 +115,36 @@ impl Plan {
         self.pulls != [0.0; 2]
     }
 
+    /// Whether the rope starts the tick at full length, or would end it there.
+    pub fn is_engaged(&self, settings: &Settings) -> bool {
+        let length = settings.max_length + self.reel.min(0.0);
+        settings.mode == Mode::Rod || self.path_before.max(self.path_after) > length - TOUCHING
+    }
+
+    /// The fastest (m/s) that the rope would lengthen.
+    pub fn separation(&self, dt: f64) -> f64 {
+        ((self.path_after - self.path_before).abs() + self.followed - self.reel.min(0.0)) / dt
+    }
+
+    /// The tension (N) that the rope's law gives for the free motion.
+    pub fn by_law(&self, settings: &Settings, dt: f64) -> f64 {
+        let length = settings.max_length + self.reel;
+        settings.law(self.path_before - length, self.path_free - length, dt)
+    }
+
     pub fn pull(&self) -> f64 {
         self.pulls[0] + self.pulls[1]
+    }
+
+    /// Ends the rope's tick.
+    #[inline(always)]
+    pub fn record(&self, state: &mut RopeState, tick: Tick) {
+        state.record(self.tension, self.load, self.path_after - state.settings.max_length, tick);
+        state.history.pulls = self.pulls;
+        state.history.recent = [Some(self.pull()), state.history.recent[0]];
+        state.history.excess =
+            if self.roles.character { (self.pull().abs() - self.load).max(0.0) } else { 0.0 };
+        state.history.jammed = self.jammed;
     }
 }
 
@@ -187,11 +172,8 @@ impl Group<'_> {
             .is_some_and(|span| span.slips != [None; 2] || span.mass > 0.0 || span.tails != [0.0; 2])
     }
 
-    /// Whether the rope starts the tick at full length, or would end it there.
     pub(super) fn is_engaged(&self, rope: usize) -> bool {
-        let (plan, settings) = (&self.work.plans[rope], &self.data.ropes[rope].state.settings);
-        let length = settings.max_length + plan.reel.min(0.0);
-        settings.mode == Mode::Rod || plan.path_before.max(plan.path_after) > length - TOUCHING
+        self.work.plans[rope].is_engaged(&self.data.ropes[rope].state.settings)
     }
 
     pub(super) fn plan(&mut self, rope: usize) {
@@ -308,45 +290,8 @@ impl Group<'_> {
 
     fn station(&self, index: usize, response: Response) -> StationMotion {
         let station = &self.data.stations[index];
-        let moved = |role, body, travel| StationMotion {
-            role,
-            body,
-            from: station.position - travel,
-            travel,
-            ..StationMotion::default()
-        };
-        let Some(number) = station.body else { return moved(Role::Anchor, None, station.travel) };
-        let body = &self.data.bodies[number];
-        let motion = &self.work.motions[number];
-        let unless_anchored = |role| if response == Response::Anchor { Role::Anchor } else { role };
-        match body.kind {
-            Kind::Static => moved(Role::Anchor, None, station.travel),
-            Kind::Kinematic => moved(unless_anchored(Role::Kinematic), station.body, station.travel),
-            Kind::Character => {
-                let role = if response == Response::Share { Role::Kinematic } else { Role::Character };
-                // Only the body's own move counts, so that turning the head adds no speed.
-                moved(unless_anchored(role), station.body, motion.travel)
-            }
-            Kind::Dynamic => {
-                let lever =
-                    if station.pulls_at_centre { DVec3::ZERO } else { station.position - body.position };
-                // Rounding must not turn a tie at the centre into a lever.
-                let lever =
-                    if lever.length() > 4.0 * rounding_at(body.position) { lever } else { DVec3::ZERO };
-                let role = unless_anchored(Role::Dynamic);
-                let mut station = StationMotion {
-                    role,
-                    body: station.body,
-                    from: station.position,
-                    lever,
-                    ..StationMotion::default()
-                };
-                if role == Role::Anchor {
-                    station.travel = station.carried(motion.start, self.dt) - station.from;
-                }
-                station
-            }
-        }
+        let body = station.body.map(|body| (&self.data.bodies[body], &self.work.motions[body]));
+        StationMotion::new(station, response, body, self.dt)
     }
 
     /// Decides how much rope the winch tries to move.

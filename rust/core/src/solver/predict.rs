@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::Group;
 use super::system::Twist;
-use crate::body::{Kind, Outcome, SolverBody, TELEPORT, rounding_at};
+use crate::body::{Kind, Outcome, Rigid, SolverBody, TELEPORT, Unseen, rounding_at};
 
 /// m/s² or rad/s². The most unreported acceleration that is believed.
 const MOST_UNSEEN: f64 = 1000.0;
@@ -29,6 +29,27 @@ pub(super) struct BodyMotion {
     pub travel: DVec3,
 }
 
+impl BodyMotion {
+    /// Gives a dynamic body its velocities. Returns the force (N) that the game applies to it.
+    #[inline(always)]
+    pub fn predict(&mut self, body: &SolverBody, unseen: &Unseen, dt: f64) -> f64 {
+        let unseen = Twist { linear: agreed(unseen[0]), angular: agreed(unseen[1]) };
+        self.start = Twist { linear: body.velocity, angular: body.rigid.spin };
+        self.free = free_velocity(body, unseen, dt);
+        self.next = self.free;
+        (unseen.linear * body.mass + body.rigid.force).length()
+    }
+
+    /// Keeps what next tick's [`estimate_unseen`] compares the body with.
+    #[inline(always)]
+    pub fn remember(&self, body: &mut SolverBody, dt: f64) {
+        body.memory.dt = dt;
+        body.memory.spin = self.next.angular;
+        body.memory.position = Some(body.position + body.outcome.shift);
+        body.memory.velocity = self.solved.then_some(self.next.linear);
+    }
+}
+
 impl Group<'_> {
     pub(super) fn predict_bodies(&mut self) {
         for (slot, &index) in self.bodies.iter().enumerate() {
@@ -38,7 +59,7 @@ impl Group<'_> {
             self.has_characters |= body.kind == Kind::Character;
             self.mass += if matches!(body.kind, Kind::Dynamic | Kind::Character) { body.mass } else { 0.0 };
             if body.kind == Kind::Dynamic {
-                estimate_unseen(body);
+                body.memory.unseen = estimate_unseen(body);
             }
         }
         let spans = self.ropes.iter().filter_map(|&rope| self.data.span_of(rope));
@@ -48,29 +69,28 @@ impl Group<'_> {
         for &index in self.bodies {
             let (body, motion) = (&self.data.bodies[index], &mut self.work.motions[index]);
             if body.kind == Kind::Dynamic {
-                motion.start = Twist { linear: body.velocity, angular: body.rigid.spin };
-                motion.free = free_velocity(body, self.dt);
-                motion.next = motion.free;
-                self.driving += (agreed(body.memory.unseen[0]) * body.mass + body.rigid.force).length();
+                self.driving += motion.predict(body, &body.memory.unseen, self.dt);
             }
         }
     }
 
     /// `M⁻¹ impulse`.
     pub(super) fn response(&self, body: usize, impulse: Twist) -> Twist {
-        let rigid = &self.data.bodies[body].rigid;
         match self.stance(body) {
             Some(stance) => Twist { linear: stance.mobility * impulse.linear, angular: DVec3::ZERO },
-            None => Twist {
-                linear: rigid.inverse_mass * impulse.linear,
-                angular: rigid.inverse_inertia * impulse.angular,
-            },
+            None => response(&self.data.bodies[body].rigid, impulse),
         }
     }
 }
 
-fn free_velocity(body: &SolverBody, dt: f64) -> Twist {
-    let unseen = Twist { linear: agreed(body.memory.unseen[0]), angular: agreed(body.memory.unseen[1]) };
+/// `M⁻¹ impulse` of a dynamic body.
+#[inline(always)]
+pub(super) fn response(rigid: &Rigid, impulse: Twist) -> Twist {
+    Twist { linear: rigid.inverse_mass * impulse.linear, angular: rigid.inverse_inertia * impulse.angular }
+}
+
+#[inline(always)]
+fn free_velocity(body: &SolverBody, unseen: Twist, dt: f64) -> Twist {
     let rigid = &body.rigid;
     let kept = |damp: f64| (1.0 - damp * dt).max(0.0);
     let linear = body.velocity * kept(rigid.linear_damp)
@@ -84,21 +104,21 @@ fn free_velocity(body: &SolverBody, dt: f64) -> Twist {
 
 /// The engine does not report `apply_force`, so such forces are inferred from how far last tick's
 /// prediction missed. Only what two ticks agree on counts, which leaves out knocks.
-fn estimate_unseen(body: &mut SolverBody) {
-    let memory = &mut body.memory;
+#[inline(always)]
+pub(super) fn estimate_unseen(body: &SolverBody) -> Unseen {
+    let memory = &body.memory;
     let (Some(position), Some(expected)) = (memory.position, memory.velocity) else {
-        memory.unseen = Default::default();
-        return;
+        return Unseen::default();
     };
     // A script may have changed the velocity since the engine's step; the position tells what it was.
     let by_position = (body.position - position) / memory.dt;
     let gap = by_position.distance(body.velocity) * memory.dt;
     let is_changed = gap > 4.0 * rounding_at(body.position) + 1e-7 && gap < TELEPORT;
     let actual = if is_changed { by_position } else { body.velocity };
-    for (estimates, miss) in memory.unseen.iter_mut().zip([actual - expected, body.rigid.spin - memory.spin])
-    {
-        *estimates = [(agreed(*estimates) + miss / memory.dt).clamp_length_max(MOST_UNSEEN), estimates[0]];
-    }
+    let next = |estimates: [DVec3; 2], miss: DVec3| {
+        [(agreed(estimates) + miss / memory.dt).clamp_length_max(MOST_UNSEEN), estimates[0]]
+    };
+    [next(memory.unseen[0], actual - expected), next(memory.unseen[1], body.rigid.spin - memory.spin)]
 }
 
 /// On each axis, the smaller of the two if they point the same way, else nothing.

@@ -6,15 +6,14 @@ use super::Group;
 use super::data::TickEvents;
 use super::predict::agreed;
 use super::tolerances::{REST_CREEP, REST_PUSH, REST_SPEED, REST_SPIN, REST_TIME, TOUCHING};
-use crate::body::{Kind, SolverBody, rounding_at};
+use crate::body::{Kind, Outcome, SolverBody, rounding_at};
 
 impl Group<'_> {
     pub(super) fn check_rest(&mut self, number: usize) {
-        let still = self
-            .bodies
-            .iter()
-            .all(|&body| is_still(&self.data.bodies[body], self.work.motions[body].ties > 0.0))
-            && self.ropes.iter().all(|&rope| self.rope_is_still(rope));
+        let still = self.bodies.iter().all(|&index| {
+            let body = &self.data.bodies[index];
+            is_still(body, &body.outcome, self.work.motions[index].ties > 0.0)
+        }) && self.ropes.iter().all(|&rope| self.rope_is_still(rope));
         let mut rested = !self.ropes.is_empty();
         for &rope in self.ropes {
             let time = &mut self.data.ropes[rope].state.history.still_time;
@@ -46,16 +45,17 @@ impl Group<'_> {
     }
 }
 
-fn is_still(body: &SolverBody, is_tied: bool) -> bool {
+#[inline(always)]
+pub(super) fn is_still(body: &SolverBody, outcome: &Outcome, is_tied: bool) -> bool {
     match body.kind {
         // A body that no rope pulls is left for the engine to put to sleep, as if it had no rope.
-        Kind::Dynamic if !body.outcome.is_held => body.rigid.asleep,
+        Kind::Dynamic if !outcome.is_held => body.rigid.asleep,
         Kind::Dynamic => {
             body.rigid.can_sleep
                 && body.velocity.length() < REST_SPEED
                 && body.rigid.spin.length() < REST_SPIN
         }
-        Kind::Kinematic | Kind::Static => body.outcome.shift == DVec3::ZERO,
+        Kind::Kinematic | Kind::Static => outcome.shift == DVec3::ZERO,
         // A rider weighs nothing on its ground.
         Kind::Character => !is_tied,
     }

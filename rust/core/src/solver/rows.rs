@@ -7,8 +7,8 @@ use glam::DVec3;
 use super::Group;
 use super::forces::Fallback;
 use super::law::{self, Load};
-use super::plan::StationMotion;
 use super::predict::BodyMotion;
+use super::station::StationMotion;
 use super::system::{Row, Term, Twist};
 use super::tolerances::{RESOLVED_STIFFNESS, SHORTEST_SPAN};
 

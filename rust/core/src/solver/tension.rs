@@ -5,9 +5,12 @@
 
 use glam::DVec3;
 
-use super::plan::{Role, Stage};
+use super::plan::{Plan, Stage};
+use super::station::Role;
 use super::{Group, law};
 use crate::body::Response;
+use crate::rope::RopeState;
+use crate::tick::Tick;
 
 /// m. Keeps `v²/span` finite, and is the least drop to a floor that is worth looking for.
 const SHORT: f64 = 0.01;
@@ -20,12 +23,19 @@ struct Burden {
     excess: f64,
 }
 
+/// The load (N) that snaps the rope in this tick, if one does.
+#[inline(always)]
+pub(super) fn overload(state: &RopeState, plan: &Plan, tick: Tick) -> Option<f64> {
+    let strength = state.settings.strength();
+    let load = || state.load_with(plan.load.max(law::strain(&state.settings, plan)), tick);
+    (plan.stage != Stage::Snapped && strength.is_finite()).then(load).filter(|&load| load > strength)
+}
+
 impl Group<'_> {
     pub(super) fn read_tensions(&mut self) {
         for &rope in self.ropes {
             let (plan, state) = (self.work.plans[rope], &self.data.ropes[rope].state);
-            let length = state.settings.max_length + plan.reel;
-            let by_law = state.settings.law(plan.path_before - length, plan.path_free - length, self.dt);
+            let by_law = plan.by_law(&state.settings, self.dt);
             let (tension, load) = match plan.stage {
                 Stage::Idle | Stage::Snapped => (0.0, 0.0),
                 Stage::Moves => (by_law, by_law.abs()),
@@ -56,12 +66,8 @@ impl Group<'_> {
         let mut worst: Option<(usize, f64, f64)> = None;
         for &rope in self.ropes {
             let (state, plan) = (&self.data.ropes[rope].state, &self.work.plans[rope]);
-            let strength = state.settings.strength();
-            if plan.stage == Stage::Snapped || strength.is_infinite() {
-                continue;
-            }
-            let load = state.load_with(plan.load.max(law::strain(&state.settings, plan)), self.tick);
-            if load > strength {
+            if let Some(load) = overload(state, plan, self.tick) {
+                let strength = state.settings.strength();
                 if worst.is_none_or(|(_, _, ratio)| load / strength > ratio) {
                     worst = Some((rope, load, load / strength));
                 }

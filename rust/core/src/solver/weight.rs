@@ -8,7 +8,7 @@ use glam::DVec3;
 use super::Group;
 use super::catenary::{self, Catenary, Tangent};
 use super::data::Span;
-use super::plan::StationMotion;
+use super::station::StationMotion;
 use super::system::{Row, Twist};
 
 impl Group<'_> {

@@ -2,7 +2,7 @@
 #![allow(dead_code)]
 
 use glam::{DMat3, DQuat, DVec3};
-use leash_core::body::{Contact, Kind, Rigid, SolverBody};
+use leash_core::body::{Contact, Kind, Response, Rigid, SolverBody};
 use leash_core::joint::{Freedom, Joint};
 use leash_core::polyline::path_length;
 use leash_core::rope::{RopeState, Settings};
@@ -42,6 +42,8 @@ pub struct Bench {
     pub data: SolverData,
     /// The height of a floor without friction, if there is one.
     pub floor: Option<f64>,
+    /// Of the first stations.
+    pub responses: Vec<Response>,
     rotations: Vec<DQuat>,
     ends: Vec<End>,
     pins: Vec<[End; 2]>,
@@ -119,18 +121,28 @@ impl Bench {
             / bodies().map(|body| body.mass).sum::<f64>()
     }
 
-    /// The force on each body that another solver would give in the next tick.
-    pub fn forces_by(&mut self, solver: &mut Solver, dt: f64) -> Vec<DVec3> {
+    /// What the next tick starts from.
+    pub fn reported(&mut self) -> SolverData {
         self.report();
-        let mut data = self.data.clone();
+        self.data.clone()
+    }
+
+    /// What another solver would make of the next tick.
+    pub fn solved_by(&mut self, solver: &mut Solver, dt: f64) -> SolverData {
+        let mut data = self.reported();
         solver.step(&mut data, Tick::usual(dt), &mut OpenAir);
-        data.bodies.iter().map(|body| body.outcome.force).collect()
+        data
     }
 
     fn report(&mut self) {
         for (index, &end) in self.ends.iter().enumerate() {
-            self.data.stations[index] =
-                SolverStation { body: end.body(), position: self.position(end), ..SolverStation::default() };
+            let response = self.responses.get(index).copied().unwrap_or_default();
+            self.data.stations[index] = SolverStation {
+                body: end.body(),
+                response,
+                position: self.position(end),
+                ..SolverStation::default()
+            };
         }
         self.data.joints.clear();
         for pin in &self.pins {
@@ -150,7 +162,7 @@ impl Bench {
     pub fn step(&mut self, dt: f64) {
         self.report();
         self.solver.step(&mut self.data, Tick::usual(dt), &mut OpenAir);
-        for body in &mut self.data.bodies {
+        for body in self.data.bodies.iter_mut().filter(|body| body.kind == Kind::Dynamic) {
             let free = body.rigid.inverse_mass * body.mass;
             body.velocity += (body.gravity * free + body.rigid.inverse_mass * body.outcome.force) * dt;
             body.rigid.spin += body.rigid.inverse_inertia * body.outcome.torque * dt;

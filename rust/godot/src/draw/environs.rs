@@ -1,12 +1,12 @@
 //! Keeps one drawn rope informed of what is round it: the ground, the gravity and the wind.
 
 use glam::DVec3;
-use godot::prelude::*;
 use leash_core::drawn::{DrawnRope, Look, Lookout, Reach, Route, Scenery};
 use leash_world::{NodeId, Rope, Spaces};
 
 use super::moment::Moment;
 use crate::engine::convert::to_affine;
+use crate::engine::direct::live;
 use crate::engine::node_ref::alive;
 use crate::engine::obstacles::EngineSpaces;
 use crate::engine::tree;
@@ -44,6 +44,11 @@ impl Environs {
         self.lookout = Lookout::default();
     }
 
+    /// For a rope that has not moved.
+    pub fn is_look_due(&self, now: f64) -> bool {
+        self.lookout.is_late(now)
+    }
+
     /// For a rope that is being simulated, and finds its own obstacles.
     pub fn follow_gravity(&mut self, rope: &Rope, place: DVec3, route: &mut Route, outside: &mut Outside) {
         let reach = Reach { path: &[place], droop: DVec3::ZERO, girth: 0.0 };
@@ -66,7 +71,7 @@ impl Environs {
     ) -> bool {
         let Some(reach) = drawn.reach(route, look) else { return false };
         let pose_at = |moment: Moment| {
-            move |collider| moment.transform_of(&alive::<Node3D>(NodeId(collider))?).map(to_affine)
+            move |collider| moment.transform_of(&live(&alive(NodeId(collider))?)?).map(to_affine)
         };
         let is_due = self.mask != rope.collision_mask || self.lookout.is_due(&reach, outside.now);
         let mut has_changed = false;

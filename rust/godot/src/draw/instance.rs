@@ -9,6 +9,7 @@ use leash_format::save::RenderingRecord;
 use leash_world::NodeId;
 
 use crate::engine::convert::transform_to_godot;
+use crate::engine::direct::live;
 
 const INTERPOLATE: &str = "instance_set_interpolated";
 
@@ -36,7 +37,7 @@ impl Instance {
     /// Tells whether that moved it.
     pub fn place(&mut self, server: &mut Gd<RenderingServer>, pose: DAffine3) -> bool {
         let moves = std::mem::replace(&mut self.pose, transform_to_godot(pose)) != self.pose;
-        if moves {
+        if moves && let Some(server) = live(server) {
             server.instance_set_transform(self.rid, self.pose);
         }
         moves

@@ -4,6 +4,7 @@ use godot::classes::Engine;
 use godot::prelude::*;
 use leash_world::Rope;
 
+use crate::engine::direct::Live;
 use crate::engine::tree;
 
 /// Which of a node's two places to read.
@@ -42,11 +43,10 @@ impl Moment {
     }
 
     /// In world space, if the node is in the tree.
-    pub fn transform_of(self, node: &Gd<Node3D>) -> Option<Transform3D> {
-        if self.is_interpolated() {
-            return node.is_inside_tree().then(|| node.clone().get_global_transform_interpolated());
-        }
-        let node: &Node3D = node;
-        node.is_inside_tree().then(|| node.get_global_transform())
+    pub fn transform_of(self, node: &Live<Node3D>) -> Option<Transform3D> {
+        node.is_inside_tree().then(|| match self.fraction {
+            Some(_) => node.get_global_transform_interpolated(),
+            None => node.get_global_transform(),
+        })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
+use glam::DVec3;
 use godot::classes::ImmediateMesh;
 use godot::prelude::*;
 use leash_core::drawn::{Level, Line, Route, Shape, Straight};
@@ -32,6 +33,10 @@ pub(super) struct Picture {
     /// The route that `bounds` is for.
     route: Route,
     blend: f64,
+    /// The rope's own, in m.
+    length: f64,
+    /// The world's number for the route, while the rope sleeps.
+    stillness: Option<u64>,
     /// Set while its mesh need only be moved.
     straight: Option<Straight>,
     /// None while there is nothing to draw.
@@ -67,14 +72,38 @@ impl RopeDrawing {
         self.picture.lent || context.has_audience()
     }
 
+    /// Whether [`Self::draw`] would change nothing. If it might, that must follow. `stillness` is as
+    /// [the world](leash_world::World::stillness) has it, and `now` as [`Outside`] does.
+    pub fn is_up_to_date(&mut self, stillness: Option<u64>, context: &DrawContext, now: f64) -> bool {
+        if std::mem::replace(&mut self.picture.stillness, stillness) != stillness || stillness.is_none() {
+            return false;
+        }
+        self.follow_style();
+        let may_sway = || {
+            self.rope.is_moving()
+                || self.rope.ground.is_moving()
+                || self.style.settings.look.wind != DVec3::ZERO
+                || self.environs.is_look_due(now)
+        };
+        let Some(bounds) = self.picture.bounds else { return false };
+        if self.changed || self.picture.straight.is_none() && may_sway() {
+            return false;
+        }
+        match self.choose_showing(context, &bounds) {
+            None => self.picture.painted.is_none_or(|painted| painted.scenario == self.scenario),
+            showing => self.picture.painted == showing,
+        }
+    }
+
     pub fn draw(&mut self, context: &mut DrawContext, frame: &mut Frame, outside: &mut Outside) {
         self.follow_style();
+        self.picture.length = frame.route.length;
         let traced = self.follow_route(frame, &mut context.line);
         let Some(bounds) = self.picture.bounds else {
             self.picture.hide_links();
             return self.picture.mesh.erase();
         };
-        let Some(showing) = self.choose_showing(context, &bounds, frame.route.length) else {
+        let Some(showing) = self.choose_showing(context, &bounds) else {
             // A mesh that is still right stays, for the sake of its shadow and reflections.
             if self.picture.painted.is_none_or(|painted| painted.scenario != self.scenario) {
                 self.hide();
@@ -149,13 +178,13 @@ impl RopeDrawing {
         traced
     }
 
-    /// None when nobody would see it. `length` is the rope's own, in m.
-    fn choose_showing(&mut self, context: &DrawContext, bounds: &Bounds, length: f64) -> Option<Showing> {
+    /// None when nobody would see it.
+    fn choose_showing(&mut self, context: &DrawContext, bounds: &Bounds) -> Option<Showing> {
         let (settings, picture, scenario) = (&self.style.settings, &mut self.picture, self.scenario);
         picture.level = if picture.lent || is_drawing_forced() && scenario.is_some() {
             Level::Near
         } else {
-            let simulated = (settings.look.shape == Shape::Simulated).then_some(length);
+            let simulated = (settings.look.shape == Shape::Simulated).then_some(picture.length);
             picture.level.next(context.views.magnification(scenario?, bounds)?, &settings.look, simulated)
         };
         let lens = scenario

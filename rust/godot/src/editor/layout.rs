@@ -42,7 +42,7 @@ fn read_station(tie: &Tie, host: &dyn Host) -> Option<LayoutStation> {
     let object = alive::<Node>(id)?;
     let settings = attachables::find(&object).map(attachables::settings).unwrap_or_default();
     let movable = Movable::of(&object).filter(|movable| movable.body().is_inside_tree());
-    let kind = movable.as_ref().map_or(Kind::Static, |movable| movable.snapshot().kind);
+    let kind = movable.as_ref().and_then(Movable::snapshot).map_or(Kind::Static, |snapshot| snapshot.kind);
     let mass = match (kind, &movable) {
         (Kind::Dynamic, Some(Movable::Rigid(body))) => f64::from(body.get_mass() * body.get_gravity_scale()),
         (Kind::Character, Some(Movable::Character(body))) if walks(body) => settings.mass,

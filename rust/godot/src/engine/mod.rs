@@ -5,6 +5,7 @@ pub mod claims;
 pub mod connect;
 pub mod convert;
 pub mod departures;
+pub mod direct;
 pub mod directory;
 mod naming;
 pub mod node_array;

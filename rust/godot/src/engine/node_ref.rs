@@ -6,6 +6,7 @@ use godot::prelude::*;
 use leash_world::NodeId;
 
 use super::claims;
+use super::direct::{Live, live};
 
 #[derive(Debug)]
 pub struct NodeRef<T: GodotClass = Node3D> {
@@ -47,6 +48,11 @@ impl<T: Inherits<Node>> NodeRef<T> {
         self.node.as_ref().filter(|node| is_usable(node))
     }
 
+    /// As [`Self::get`], for direct calls.
+    pub fn live(&self) -> Option<Live<'_, T>> {
+        live(self.node.as_ref().filter(|node| !claims::is_off_limits(node_id(node)))?)
+    }
+
     pub fn cloned(&self) -> Option<Gd<T>> {
         self.get().cloned()
     }
@@ -68,7 +74,7 @@ impl<T: Inherits<Node>> NodeRef<T> {
 impl NodeRef {
     /// In world space, if the node is in the tree.
     pub fn transform(&self) -> Option<Transform3D> {
-        let node: &Node3D = self.get()?;
+        let node = self.live()?;
         node.is_inside_tree().then(|| node.get_global_transform())
     }
 }

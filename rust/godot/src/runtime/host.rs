@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use glam::DVec3;
-use godot::classes::{Engine, World3D};
+use godot::classes::{CharacterBody3D, Engine, World3D};
 use godot::prelude::*;
 use leash_core::body::{Contact, Kind, SolverBody};
 use leash_core::character::CharacterState;
@@ -20,7 +20,8 @@ use crate::draw::Moment;
 use crate::engine::bodies::{
     Dynamic, FallSpeed, Heartbeat, Joints, MotionTester, Movable, Riders, census, read_character,
 };
-use crate::engine::convert::{from_pose, to_core, to_pose};
+use crate::engine::convert::{to_core, to_pose};
+use crate::engine::direct::{Live, live};
 use crate::engine::node_ref::{NodeRef, alive, body_of, is_under, node_id};
 use crate::engine::{claims, tree};
 
@@ -70,9 +71,7 @@ impl EngineHost {
         let Some(heartbeat) = &mut self.heartbeat else { return true };
         if let steps @ 1.. = heartbeat.take_empty_steps() {
             let present = self.bodies.values_mut().filter(|body| body.spatial.in_tree().is_some());
-            let moved = present.filter(|body| {
-                body.movable.as_ref().is_some_and(|body| body.snapshot().kind == Kind::Dynamic)
-            });
+            let moved = present.filter(|body| body.movable.as_ref().is_some_and(Movable::is_dynamic));
             moved
                 .filter_map(|body| body.dynamic.as_mut())
                 .for_each(|dynamic| dynamic.cancel_own_forces(steps));
@@ -105,15 +104,20 @@ impl EngineHost {
         Some(&mut self.bodies.get_mut(body)?.fall_speed)
     }
 
+    fn character(&self, body: BodyId) -> Option<Live<'_, CharacterBody3D>> {
+        let Some(Movable::Character(character)) = &self.bodies[body].movable else { return None };
+        live(character)
+    }
+
     fn on_spatial<R>(
         &self,
         node: NodeId,
         record: BodyId,
-        read: impl FnOnce(&Gd<Node3D>) -> Option<R>,
+        read: impl FnOnce(&Live<Node3D>) -> Option<R>,
     ) -> Option<R> {
         match self.bodies.get(record).filter(|body| body.id == node) {
-            Some(body) => read(body.spatial.get()?),
-            None => read(&alive(node)?),
+            Some(body) => read(&body.spatial.live()?),
+            None => read(&live(&alive(node)?)?),
         }
     }
 }
@@ -182,7 +186,7 @@ impl Host for EngineHost {
     }
 
     fn snapshot(&self, body: BodyId) -> BodySnapshot {
-        self.bodies[body].movable.as_ref().map(Movable::snapshot).unwrap_or_default()
+        self.bodies[body].movable.as_ref().and_then(Movable::snapshot).unwrap_or(BodySnapshot::LOST)
     }
 
     fn describe(
@@ -203,21 +207,15 @@ impl Host for EngineHost {
         if to.memory.is_blank() {
             dynamic.forget_motion();
         }
-        dynamic.read(movable, from_pose(pose).basis, to, contacts, dt);
+        dynamic.read(movable, pose, to, contacts, dt);
     }
 
     fn describe_character(&self, body: BodyId, to: &mut SolverBody) -> CharacterState {
-        match &self.bodies[body].movable {
-            Some(Movable::Character(character)) => read_character(character, to),
-            _ => CharacterState::default(),
-        }
+        self.character(body).map(|character| read_character(&character, to)).unwrap_or_default()
     }
 
     fn character_velocity(&self, body: BodyId) -> DVec3 {
-        match &self.bodies[body].movable {
-            Some(Movable::Character(character)) => to_core(character.get_velocity()),
-            _ => DVec3::ZERO,
-        }
+        self.character(body).map_or(DVec3::ZERO, |character| to_core(character.get_velocity()))
     }
 
     fn find_riders(&mut self, riders: &mut Vec<(NodeId, NodeId)>) {
@@ -257,7 +255,7 @@ impl Host for EngineHost {
     }
 
     fn is_airborne(&self, body: BodyId) -> bool {
-        matches!(&self.bodies[body].movable, Some(Movable::Character(character)) if !character.is_on_floor())
+        self.character(body).is_some_and(|character| !character.is_on_floor())
     }
 
     fn rigid_mass(&self, body: BodyId) -> Option<f64> {

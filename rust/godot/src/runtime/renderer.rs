@@ -115,16 +115,17 @@ fn paint(Runtime { world, host, drawings, shots, renderer, spaces, clock, .. }: 
     let outside = &mut clock.outside(spaces, moment);
     let locate = |node, record| host.pose_at(moment, node, record);
     context.begin_frame(&tree);
-    for (id, rope) in world.ropes_in_tree() {
-        let drawing = &mut drawings[id];
-        if drawing.needs_frames(context) {
-            drawing.read_route(rope, &locate, route);
-            drawing.draw(
-                context,
-                &mut Frame { route, blend: moment.blend(rope), owner: rope.node, rope: Some(rope) },
-                outside,
-            );
+    for &id in world.active_ids() {
+        let Some(drawing) = drawings.get_mut(id).filter(|drawing| drawing.needs_frames(context)) else {
+            continue;
+        };
+        if drawing.is_up_to_date(world.stillness(id, &locate), context, outside.now) {
+            continue;
         }
+        let Some(rope) = world.rope(id).filter(|rope| rope.is_in_tree()) else { continue };
+        drawing.read_route(rope, &locate, route);
+        let frame = &mut Frame { route, blend: moment.blend(rope), owner: rope.node, rope: Some(rope) };
+        drawing.draw(context, frame, outside);
     }
     for (&owner, shot) in shots {
         if shot.drawing.needs_frames(context) {

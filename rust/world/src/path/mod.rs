@@ -26,7 +26,7 @@ pub struct Path {
     guides: Vec<Tie>,
     /// Every guide, from A to B. One outside the tree is skipped until it enters.
     guide_nodes: Vec<NodeId>,
-    awaits_guide: bool,
+    pub(crate) awaits_guide: bool,
     pub(crate) obstruction: Obstruction,
     /// Most ropes never wrap, and do not pay for the room.
     pub(crate) wrapping: Option<Box<Wrapping>>,
@@ -71,6 +71,11 @@ impl Path {
         self.hangs
     }
 
+    /// Whether it has both ends, and no station between them.
+    pub(crate) fn is_straight(&self) -> bool {
+        self.ends.iter().all(|end| end.node.is_some()) && self.guides.is_empty() && self.bends().is_empty()
+    }
+
     /// End A, the guides and grips, end B. An unset end is left out.
     pub fn ties(&self) -> impl Iterator<Item = &Tie> {
         [&self.ends[A]]
@@ -113,6 +118,13 @@ impl Path {
     /// The bodies that carry its stations. One may come more than once.
     pub(crate) fn bodies(&self) -> impl Iterator<Item = BodyId> {
         self.ties().filter_map(|tie| tie.body).chain(self.wrapped_bodies())
+    }
+
+    /// As `any` over [`Self::bodies`], which the compiler makes slow.
+    #[inline(always)]
+    pub(crate) fn any_body(&self, mut test: impl FnMut(BodyId) -> bool) -> bool {
+        let mut on_tie = |tie: &Tie| tie.node.is_some() && tie.body.is_some_and(&mut test);
+        self.ends.iter().any(&mut on_tie) || self.guides.iter().any(on_tie) || self.wrapped_bodies().any(test)
     }
 
     /// Where each station is now, and the body that carries it. Empty unless both ends have a place, or

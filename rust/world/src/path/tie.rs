@@ -103,9 +103,10 @@ impl Tie {
     }
 
     /// The position of a tied station. `known` is its node's pose, if that has been read already.
-    pub(crate) fn tied_position(&self, host: &dyn Host, known: Option<Pose>) -> DVec3 {
-        let pose = known.or_else(|| host.tied_pose(self.node?, self.record));
-        let position = pose.map(|pose| pose.place(self.offset));
+    #[inline(always)]
+    pub(crate) fn tied_position(&self, host: &dyn Host, known: Option<&Pose>) -> DVec3 {
+        let read = || Some(host.tied_pose(self.node?, self.record)?.place(self.offset));
+        let position = known.map(|pose| pose.place(self.offset)).or_else(read);
         position.filter(|position| position.is_finite()).or(self.last_position).unwrap_or_default()
     }
 }

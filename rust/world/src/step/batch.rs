@@ -1,11 +1,12 @@
 //! Ropes that are solved together: read each body once, solve, write each body once.
 
+use std::slice;
+
 use glam::DVec3;
-use leash_core::body::{DROWSY_SPEED, Kind, Memory, Response, SolverBody};
+use leash_core::body::{DROWSY_SPEED, Kind, Outcome, Response, SolverBody};
 use leash_core::character::Character;
 use leash_core::solver::{Solver, SolverData, SolverStation, TickEvents};
 use leash_core::spans::SpanEvent;
-use slotmap::SlotMap;
 
 use super::sweeper::{BodySweeper, index_among};
 use super::{Action, Output, Pace};
@@ -30,6 +31,8 @@ pub(super) struct Batch {
     /// The world's names for the data's bodies and ropes.
     pub bodies: Vec<BodyId>,
     pub ropes: Vec<RopeId>,
+    /// How many more ropes have been [stepped where they are](super::alone).
+    pub stepped: usize,
     pub span_events: Vec<(RopeId, SpanEvent)>,
     pub joints: Vec<FoundJoint>,
     /// The groups that have just gone to sleep, by the solver's numbers for them.
@@ -43,13 +46,14 @@ impl Batch {
     }
 
     pub fn len(&self) -> usize {
-        self.ropes.len()
+        self.ropes.len() + self.stepped
     }
 
     pub fn clear(&mut self) {
         self.data.clear();
         self.bodies.clear();
         self.ropes.clear();
+        self.stepped = 0;
         self.span_events.clear();
         self.sleepers.clear();
         self.outputs.clear();
@@ -58,13 +62,14 @@ impl Batch {
     /// Reads a rope, and those of its bodies that are not in the batch yet.
     pub fn add(&mut self, id: RopeId, world: &mut World, host: &mut dyn Host) {
         let (rope, bodies) = (&mut world.ropes[id], &mut world.bodies);
-        if rope.group.take().is_some() {
-            rope.state.wake();
-        }
+        rope.leave_group();
         let first = self.data.stations.len();
         rope.path.visit_mut(|station| {
             let station = match station {
-                Station::End(tie) | Station::Guide(tie) => self.read_tie(tie, bodies, host),
+                Station::End(tie) | Station::Guide(tie) => {
+                    let index = tie.body.and_then(|id| self.read_body(id, &mut bodies[id], host));
+                    self.read_tie(tie, tie.body.map(|id| &bodies[id]), index, host)
+                }
                 Station::Bend(bend, collider) => {
                     let id = collider.and_then(|collider| collider.body);
                     let index = id.and_then(|id| self.read_body(id, &mut bodies[id], host));
@@ -85,9 +90,8 @@ impl Batch {
             self.data.stations.push(station);
         });
         let is_paused = !rope.processing || self.pace.is_paused && !host.is_running(rope.node);
-        let mut state = rope.state;
-        state.winch.take_if(|_| is_paused);
-        self.data.add_rope(state, first);
+        self.data.add_rope(rope.state, first);
+        self.data.ropes[self.ropes.len()].state.winch.take_if(|_| is_paused);
         self.ropes.push(id);
     }
 
@@ -111,25 +115,23 @@ impl Batch {
         index_among(&self.bodies, node, world)
     }
 
-    fn read_tie(
-        &mut self,
+    /// `index` is its body's in the data, if that has been read.
+    #[inline(always)]
+    pub fn read_tie(
+        &self,
         tie: &mut Tie,
-        bodies: &mut SlotMap<BodyId, Body>,
-        host: &mut dyn Host,
+        body: Option<&Body>,
+        index: Option<usize>,
+        host: &dyn Host,
     ) -> SolverStation {
-        let (mut response, mut index, mut known) = (tie.response, None, None);
-        if let Some(id) = tie.body {
-            let body = &mut bodies[id];
-            response = body.settings.response_to(response);
-            index = self.read_body(id, body, host);
-            known = (index.is_some() && tie.node == Some(body.node)).then_some(body.last.pose);
-        }
+        let known =
+            body.filter(|body| index.is_some() && tie.node == Some(body.node)).map(|body| &body.last.pose);
         let (position, travel) = tie.advance(tie.tied_position(host, known), self.kept_share);
         SolverStation {
             body: index,
             position,
             travel,
-            response,
+            response: body.map_or(tie.response, |body| body.settings.response_to(tie.response)),
             pulls_at_centre: tie.hand.is_some(),
             is_bend: false,
         }
@@ -137,49 +139,71 @@ impl Batch {
 
     /// The body's index in the data, if it is one that can move.
     pub fn read_body(&mut self, id: BodyId, body: &mut Body, host: &mut dyn Host) -> Option<usize> {
-        let last = &mut body.last;
-        if !body.can_move || self.bodies.get(last.index) == Some(&id) {
-            return body.can_move.then_some(last.index);
+        if body.can_move && self.bodies.get(body.last.index) == Some(&id) {
+            return Some(body.last.index);
         }
-        let BodySnapshot { kind, pose, mass } = host.snapshot(id);
+        self.renew(id, body, host).then(|| self.push_body(id, body, host))
+    }
+
+    /// Brings the body's own record up to date. Returns whether it can move in this tick.
+    #[inline(always)]
+    pub fn renew(&mut self, id: BodyId, body: &mut Body, host: &mut dyn Host) -> bool {
+        if !body.can_move {
+            return false;
+        }
+        let (BodySnapshot { kind, pose, mass }, last) = (host.snapshot(id), &mut body.last);
         if self.pace.stops(kind) {
-            return None;
+            return false;
         }
         let is_new = kind != last.kind || last.number + 1 != self.tick;
         if is_new {
-            (last.shift, last.memory) = (DVec3::ZERO, Memory::default());
+            (last.shift, last.read) = Default::default();
         }
-        (last.kind, last.pose, last.number, last.index) = (kind, pose, self.tick, self.bodies.len());
-        body.group = None;
-        let position = pose.origin.as_dvec3();
-        let mut read = SolverBody { kind, position, mass, memory: last.memory, ..SolverBody::default() };
-        let is_resumed = std::mem::take(&mut last.is_resumed);
-        if kind == Kind::Dynamic {
-            let afresh = std::mem::take(&mut last.is_stale) || is_new;
-            host.describe(
-                id,
-                Reading { pose, afresh, dt: self.pace.tick.dt },
-                &mut read,
-                &mut self.data.contacts,
-            );
-        }
-        let state = (kind == Kind::Character).then(|| host.describe_character(id, &mut read));
-        if is_new && !is_resumed {
+        if !std::mem::take(&mut last.is_resumed) && is_new {
             body.conduct.iter_mut().for_each(|conduct| conduct.forget_motion());
         }
-        if !(read.position.is_finite() && read.velocity.is_finite()) {
-            read = SolverBody::default();
-        } else if let Some(state) = state {
-            let (settings, conduct) = (body.settings.character(), **body.conduct.get_or_insert_default());
-            (read.mass, read.character) = (settings.mass, Some(self.data.characters.len()));
-            self.data.characters.push(Character { body: last.index, settings, state, conduct });
+        (last.kind, last.pose, last.number, body.group) = (kind, pose, self.tick, None);
+        let read = &mut last.read;
+        (read.kind, read.position, read.mass, read.contacts) = (kind, pose.origin.as_dvec3(), mass, 0..0);
+        if kind == Kind::Dynamic {
+            let reading = Reading {
+                pose: &last.pose,
+                afresh: std::mem::take(&mut last.is_stale) || is_new,
+                dt: self.pace.tick.dt,
+            };
+            host.describe(id, reading, read, &mut self.data.contacts);
         }
-        self.data.bodies.push(read);
+        if !(read.position.is_finite() && read.velocity.is_finite()) {
+            (*read, last.is_stale) = (SolverBody::default(), true);
+        }
+        true
+    }
+
+    /// Copies a renewed body into the data, and returns its index there.
+    pub fn push_body(&mut self, id: BodyId, body: &mut Body, host: &dyn Host) -> usize {
+        let index = self.bodies.len();
+        body.last.index = index;
         self.bodies.push(id);
-        Some(last.index)
+        self.data.bodies.extend_from_slice(slice::from_ref(&body.last.read));
+        let read = &mut self.data.bodies[index];
+        read.outcome = Outcome::default();
+        if read.kind == Kind::Character {
+            let state = host.describe_character(id, read);
+            if read.velocity.is_finite() {
+                let (settings, conduct) = (body.settings.character(), **body.conduct.get_or_insert_default());
+                (read.mass, read.character) = (settings.mass, Some(self.data.characters.len()));
+                self.data.characters.push(Character { body: index, settings, state, conduct });
+            } else {
+                *read = SolverBody::default();
+            }
+        }
+        index
     }
 
     pub fn solve(&mut self, world: &mut World, host: &mut dyn Host) {
+        if self.ropes.is_empty() && self.bodies.is_empty() {
+            return;
+        }
         self.split_among_peers(world, host);
         self.divide(world, host);
         let mut sweeper = BodySweeper { ids: &self.bodies, world, host };
@@ -246,13 +270,23 @@ impl Batch {
 
     fn write_body(&mut self, index: usize, world: &mut World) {
         let (id, solved) = (self.bodies[index], &self.data.bodies[index]);
-        let (body, outcome) = (&mut world.bodies[id], solved.outcome);
-        body.is_coupled = outcome.is_coupled;
-        if let Some(number) = outcome.rested.filter(|_| outcome.is_coupled) {
+        let body = &mut world.bodies[id];
+        if let Some(number) = solved.outcome.rested.filter(|_| solved.outcome.is_coupled) {
             body.group = self.sleepers.get(number).copied().flatten();
         }
-        (body.last.memory, body.last.shift) = (solved.memory, outcome.shift);
-        let action = match solved.kind {
+        let read = &mut body.last.read;
+        (read.kind, read.memory, read.outcome) = (solved.kind, solved.memory, solved.outcome);
+        self.put_out(id, world);
+    }
+
+    /// Lists what the host is to do for the outcome in the body's record.
+    #[inline(always)]
+    pub fn put_out(&mut self, id: BodyId, world: &mut World) {
+        let body = &mut world.bodies[id];
+        let (last, node) = (&mut body.last, body.node);
+        let outcome = &last.read.outcome;
+        (body.is_coupled, last.shift) = (outcome.is_coupled, outcome.shift);
+        let action = match last.read.kind {
             Kind::Dynamic if outcome.is_held && body.group.is_some() => Action::Sleep,
             Kind::Dynamic if !outcome.is_held => Action::Coast,
             Kind::Dynamic => Action::Pull,
@@ -261,12 +295,12 @@ impl Batch {
             }
             _ => Action::Move,
         };
-        self.outputs.push(Output { body: id, node: body.node, action, outcome });
-        if action == Action::Coast && body.last.was_pulled && solved.velocity.length() < DROWSY_SPEED {
+        self.outputs.extend([Output { body: id, node, action, outcome: *outcome }]);
+        if action == Action::Coast && last.was_pulled && last.read.velocity.length() < DROWSY_SPEED {
             world.wake_body(id);
-        }
-        if action != Action::Move {
-            world.bodies[id].last.was_pulled = outcome.is_held;
+            world.bodies[id].last.was_pulled = false;
+        } else if action != Action::Move {
+            last.was_pulled = outcome.is_held;
         }
     }
 

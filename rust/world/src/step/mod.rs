@@ -8,6 +8,7 @@
 //! }
 //! ```
 
+mod alone;
 mod batch;
 mod division;
 mod neighbours;
@@ -113,10 +114,13 @@ impl Stepper {
         while self.batch.len() < LONE_BATCH
             && let Some(index) = self.ahead.next()
         {
-            let Some(&id) = world.active.get(index).filter(|&&id| world.ropes.contains_key(id)) else {
+            let Some(&id) = world.active.get(index) else { continue };
+            if !self.batch.pace.is_held_up()
+                && let Some(watch) = world.undisturbed(id, host)
+            {
+                self.entangled.extend(watch.is_shared.then_some(id));
                 continue;
-            };
-            if self.stands_still(id, world, host) {
+            } else if !world.ropes.contains_key(id) || self.stands_still(id, world, host) {
                 continue;
             }
             self.prepare(id, world, host, spaces);
@@ -127,10 +131,13 @@ impl Stepper {
             };
             if !rope.pulls() {
                 continue;
-            } else if rope.path.bodies().any(is_shared) {
-                self.entangled.push(id);
-            } else if is_awake {
-                self.batch.add(id, world, host);
+            }
+            let is_shared = rope.path.any_body(is_shared);
+            self.entangled.extend(is_shared.then_some(id));
+            if !is_awake {
+                world.watch(id, is_shared);
+            } else if !is_shared {
+                self.batch.add_lone(id, world, host);
             }
         }
         if self.batch.len() == 0 {

@@ -72,7 +72,7 @@ impl RopeMut<'_> {
         self.net.iter_mut().for_each(|net| net.note(Parting::Cut { distance, piece: other }));
 
         self.world.grips.extend(path.grips().map(|grip| (grip, other)));
-        let mut piece = RopeMut { world: self.world, host: self.host, id: other };
+        let mut piece = RopeMut::new(self.world, self.host, other);
         (piece.path, piece.state, piece.holder) = (path, state, holder);
         (piece.enabled, piece.collision_mask) = (enabled, collision_mask);
         // It is as old as the rope that it was.

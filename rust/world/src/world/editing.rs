@@ -126,7 +126,7 @@ impl RopeMut<'_> {
         for tie in self.world.ropes[self.id].path.ties_mut() {
             tie.last_position = None;
             if let Some(body) = tie.body.map(|body| &mut self.world.bodies[body]) {
-                body.last.memory = Default::default();
+                body.last.read.memory = Default::default();
                 body.conduct.iter_mut().for_each(|conduct| conduct.forget_motion());
             }
         }

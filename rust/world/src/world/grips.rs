@@ -54,7 +54,7 @@ impl RopeMut<'_> {
 
     fn free_grip(&mut self, grip: NodeId) {
         let Some(held) = self.world.rope_held_by(grip) else { return };
-        let mut other = RopeMut { world: self.world, host: self.host, id: held };
+        let mut other = RopeMut::new(self.world, self.host, held);
         other.release_grip(grip, GripRelease::Input);
         if held != self.id {
             other.rebind();

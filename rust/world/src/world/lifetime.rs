@@ -17,7 +17,7 @@ impl World {
     /// A tracked node is leaving the tree, or has left it. Telling both does no harm.
     pub fn note_exit(&mut self, node: NodeId, host: &mut dyn Host) {
         for id in self.ropes_on(node).map(|(id, _)| id).collect::<Vec<_>>() {
-            let mut rope = RopeMut { world: self, host, id };
+            let mut rope = RopeMut::new(self, host, id);
             rope.departed.push(node);
             rope.hold_off();
         }

@@ -11,6 +11,7 @@ mod restore;
 mod sessions;
 mod sleep;
 mod time;
+mod watch;
 mod wrapping;
 
 use std::collections::{HashMap, VecDeque};
@@ -18,7 +19,7 @@ use std::ops::{Deref, DerefMut};
 
 use glam::DVec3;
 use leash_core::polyline::unit_pull;
-use slotmap::SlotMap;
+use slotmap::{SecondaryMap, SlotMap};
 
 pub use distances::{Place, Push};
 pub use restore::Restores;
@@ -40,6 +41,8 @@ pub struct World {
     pub(crate) bodies: SlotMap<BodyId, Body>,
     pub(crate) groups: SlotMap<GroupId, ()>,
     pub(crate) sessions: SlotMap<SessionId, Session>,
+    watches: SecondaryMap<RopeId, watch::Watch>,
+    watch_count: u64,
     body_of_node: HashMap<NodeId, BodyId>,
     /// Ropes in the tree, in their order of entry, which is the order in which they are solved.
     /// Those that left stay until [`Self::prune`].
@@ -74,12 +77,17 @@ impl World {
         self.ropes.get(id)
     }
 
+    /// As [`Self::ropes_in_tree`], but unread, and with those that have left since the last [`Self::prune`].
+    pub fn active_ids(&self) -> &[RopeId] {
+        &self.active
+    }
+
     pub fn view<'a>(&'a self, id: RopeId, host: &'a dyn Host) -> Option<RopeView<'a>> {
         Some(RopeView { rope: self.ropes.get(id)?, host })
     }
 
     pub fn edit<'a>(&'a mut self, id: RopeId, host: &'a mut dyn Host) -> Option<RopeMut<'a>> {
-        self.ropes.contains_key(id).then_some(RopeMut { world: self, host, id })
+        self.ropes.contains_key(id).then(|| RopeMut::new(self, host, id))
     }
 
     /// Every rope in the tree, oldest first.
@@ -207,7 +215,12 @@ pub struct RopeMut<'a> {
     pub id: RopeId,
 }
 
-impl RopeMut<'_> {
+impl<'a> RopeMut<'a> {
+    fn new(world: &'a mut World, host: &'a mut dyn Host, id: RopeId) -> Self {
+        world.watches.remove(id);
+        Self { world, host, id }
+    }
+
     pub fn view(&self) -> RopeView<'_> {
         RopeView { rope: self, host: self.host }
     }

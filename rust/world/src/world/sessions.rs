@@ -42,7 +42,7 @@ impl World {
             self.ropes.keys().filter_map(|id| Some((self.net_id(id, session)?, id))).collect();
         shared.sort();
         for (_, id) in shared {
-            let mut rope = RopeMut { world: self, host, id };
+            let mut rope = RopeMut::new(self, host, id);
             if let Some(net) = rope.net.as_mut().filter(|net| net.solve.ownership.keeper == Some(peer)) {
                 net.solve.ownership = Default::default();
             }

@@ -13,7 +13,8 @@ use glam::{DMat3, DVec3};
 
 use super::Group;
 use super::data::{SolverData, Sweeper};
-use super::plan::{Role, Stage};
+use super::plan::Stage;
+use super::station::Role;
 use crate::body::{Kind, Response};
 use crate::character::{Character, Intent};
 use surfaces::Surface;

@@ -11,6 +11,7 @@ use leash_world::NodeId;
 use super::movable::Movable;
 use crate::engine::convert::to_core;
 use crate::engine::departures;
+use crate::engine::direct::{Live, live};
 use crate::engine::node_ref::alive;
 
 /// Points: enough for 16 boxes on a deck, and for 48.
@@ -40,29 +41,40 @@ struct Other {
 }
 
 impl ContactReports {
-    /// `state` comes as a `Gd`, since most bodies need not pay for the check that dereferencing it makes.
     pub fn has_any(&self, state: &Gd<PhysicsDirectBodyState3D>) -> bool {
-        self.wanted_for > 0 && (state.get_contact_count() > 0 || !self.touches.is_empty())
+        self.wanted_for > 0
+            && (live(state).is_some_and(|state| state.get_contact_count() > 0) || !self.touches.is_empty())
     }
 
-    /// `friction` is the body's own, and `dt` the length of the present tick.
+    /// Adds the body's contacts. `friction` is its own, and `dt` the length of the present tick.
+    #[inline(always)]
     pub fn read(
         &mut self,
         rid: Rid,
-        state: &Gd<PhysicsDirectBodyState3D>,
+        state: &Live<PhysicsDirectBodyState3D>,
         body: &SolverBody,
         friction: f64,
         dt: f64,
-    ) -> impl Iterator<Item = Contact> {
+        contacts: &mut Vec<Contact>,
+    ) {
         let last = self.last.replace((body.position, dt));
         if self.wanted_for == 0 {
-            self.touches.clear();
-            return self.touches.contacts();
+            return self.touches.clear();
         }
-        let state: &PhysicsDirectBodyState3D = state;
+        self.follow(rid, state, body, friction, last.unwrap_or((body.position - body.velocity * dt, dt)));
+        contacts.extend(self.touches.contacts());
+    }
+
+    /// The report is from before the last step, which took `dt` from the centre of mass `before`.
+    fn follow(
+        &mut self,
+        rid: Rid,
+        state: &Live<PhysicsDirectBodyState3D>,
+        body: &SolverBody,
+        friction: f64,
+        (before, dt): (DVec3, f64),
+    ) {
         let count = state.get_contact_count();
-        // The report is from before the last step.
-        let (before, dt) = last.unwrap_or((body.position - body.velocity * dt, dt));
         let mut known: Option<(u64, Option<Other>)> = None;
         let mut other_of = |id: u64| {
             known.take_if(|(known, _)| *known != id);
@@ -70,7 +82,7 @@ impl ContactReports {
         };
         self.reported.clear();
         for index in 0..count {
-            let other_id = state.get_contact_collider_id(index);
+            let other_id = state.get_contact_collider_id(index) as u64;
             let Some(other) = other_of(other_id) else { continue };
             let position = to_core(state.get_contact_local_position(index));
             let normal = to_core(state.get_contact_local_normal(index)).normalize_or(DVec3::Y);
@@ -98,10 +110,9 @@ impl ContactReports {
                     .unwrap_or(kept.other_velocity),
             )
         });
-        if count >= USUAL_POINTS {
+        if count >= USUAL_POINTS.into() {
             self.borrow(rid, MOST_POINTS);
         }
-        self.touches.contacts()
     }
 
     /// The body has not been read in every tick.
@@ -117,7 +128,7 @@ impl ContactReports {
             self.wanted_for = LINGER;
         } else if self.wanted_for > 1 {
             self.wanted_for -= 1;
-        } else {
+        } else if self.wanted_for == 1 {
             self.stop(rid);
         }
     }
@@ -154,10 +165,13 @@ impl Other {
         let Some(body) = alive::<PhysicsBody3D>(id) else {
             return (id.0 == 0 || alive::<Object>(id).is_some()).then_some(plain);
         };
-        let snapshot =
-            body.is_inside_tree().then(|| Movable::of(&body.clone().upcast()))?.map(|body| body.snapshot());
+        let snapshot = body
+            .is_inside_tree()
+            .then(|| Movable::of(&body.clone().upcast()))?
+            .and_then(|body| body.snapshot());
         let loose = snapshot.filter(|snapshot| snapshot.kind == Kind::Dynamic).and_then(|snapshot| {
             let state = PhysicsServer3D::singleton().body_get_direct_state(body.get_rid())?;
+            let state = live(&state)?;
             let centre = body.get_global_position() + state.get_center_of_mass();
             Some((
                 snapshot.mass.recip(),

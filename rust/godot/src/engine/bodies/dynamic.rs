@@ -1,15 +1,17 @@
 //! A body that forces move.
 
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DVec3, Vec3};
 use godot::classes::physics_server_3d::{AreaParameter, BodyAxis};
 use godot::classes::rigid_body_3d::{CenterOfMassMode, DampMode};
 use godot::classes::{PhysicsDirectBodyState3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
-use leash_core::body::{Contact, DROWSY_SPEED, Outcome, Rigid, SolverBody};
+use leash_core::body::{Contact, DROWSY_SPEED, Kind, Outcome, Rigid, SolverBody};
+use leash_world::Pose;
 
 use super::contacts::{ContactReports, friction_of};
 use super::movable::Movable;
-use crate::engine::convert::{matrix_to_core, to_core, to_godot};
+use crate::engine::convert::{from_single, matrix_to_core, to_core, to_godot, to_single};
+use crate::engine::direct::{Live, live};
 
 /// Settings that games rarely change are read once in this many ticks.
 const SETTINGS_TICKS: u32 = 16;
@@ -23,23 +25,15 @@ pub struct Dynamic {
     settings_expire_in: u32,
     reports: ContactReports,
     is_new: bool,
-    detail: Details,
+    /// The centre of mass, local to the body.
+    centre: Vec3,
+    /// The last details were guessed, since the body had not been stepped yet.
+    is_guessed: bool,
     wants_detail: bool,
     mass: f64,
     /// The present tick's length, in seconds.
     dt: f64,
     ticks_asleep: u32,
-}
-
-/// What is read with the settings, and on each tick when the solver asks or the body may sleep.
-#[derive(Default)]
-struct Details {
-    /// The centre of mass, local to the body.
-    centre: Vector3,
-    gravity: DVec3,
-    rigid: Rigid,
-    /// The body had not been stepped yet.
-    is_guessed: bool,
 }
 
 #[derive(Default)]
@@ -63,7 +57,8 @@ impl Dynamic {
             settings_expire_in: 0,
             reports: ContactReports::default(),
             is_new: true,
-            detail: Details::default(),
+            centre: Vec3::ZERO,
+            is_guessed: false,
             wants_detail: false,
             mass: 0.0,
             dt: 0.0,
@@ -73,7 +68,7 @@ impl Dynamic {
 
     /// The centre of mass, local to the body.
     pub fn centre(&self) -> Vector3 {
-        self.detail.centre
+        from_single(self.centre)
     }
 
     pub fn expire(&mut self) {
@@ -92,119 +87,101 @@ impl Dynamic {
     /// Whether a sleeping body has woken, or has been given another mass, which does not wake it.
     pub fn has_woken(&mut self, movable: &Movable) -> bool {
         self.ticks_asleep = self.ticks_asleep.wrapping_add(1);
-        !self.state.is_sleeping()
+        live(&self.state).is_none_or(|state| !state.is_sleeping())
             || (self.ticks_asleep.is_multiple_of(SETTINGS_TICKS) && movable.rigid_mass() != Some(self.mass))
     }
 
-    /// `body` comes with its mass, and with the origin as its position.
+    /// `body` comes with its mass and with the origin as its position, and otherwise as this left it.
     pub fn read(
         &mut self,
         movable: &Movable,
-        basis: Basis,
+        pose: &Pose,
         body: &mut SolverBody,
         contacts: &mut Vec<Contact>,
         dt: f64,
     ) {
+        // A script can free the server's body, and leave its node.
+        let Some(state) = live(&self.state) else { return body.kind = Kind::Static };
         let expired = self.settings_expire_in == 0;
         if expired {
-            self.settings = self.read_settings(movable);
+            self.settings = self.read_settings(movable).unwrap_or_default();
             // Bodies that were tied together take turns, so that no tick reads them all.
             let head_start = if self.is_new { self.rid.to_u64() as u32 % SETTINGS_TICKS } else { 0 };
             self.settings_expire_in = SETTINGS_TICKS - head_start;
         }
         self.settings_expire_in -= 1;
-        (self.mass, self.dt) = (body.mass, dt);
-        body.velocity = to_core(self.state.get_linear_velocity());
-        let drowsy = self.detail.rigid.asleep || body.velocity.length_squared() < DROWSY_SPEED.powi(2);
-        if expired || drowsy || self.wants_detail || self.detail.is_guessed {
-            self.read_detail(movable, basis, body.mass);
+        body.velocity = to_core(state.get_linear_velocity());
+        let drowsy = body.rigid.asleep || body.velocity.length_squared() < DROWSY_SPEED.powi(2);
+        let mut has_new_mass = std::mem::replace(&mut self.mass, body.mass) != body.mass;
+        if expired || drowsy || self.wants_detail || self.is_guessed {
+            let mut centre = read_details(&state, body);
+            self.is_guessed = std::mem::take(&mut self.is_new) && body.gravity == DVec3::ZERO;
+            if let (true, Movable::Rigid(rigid)) = (self.is_guessed, movable) {
+                describe_unstepped(rigid, &mut centre, body);
+            }
+            self.settings.apply_to(body);
+            let turns_back = centre != Vec3::ZERO && pose.basis.determinant().is_normal();
+            (self.centre, has_new_mass) =
+                (if turns_back { pose.basis.inverse() * centre } else { centre }, true);
         }
-        body.position += to_core(basis * self.detail.centre);
-        body.gravity = self.detail.gravity;
-        body.rigid = Rigid { inverse_mass: self.settings.free_linear / body.mass, ..self.detail.rigid };
+        if has_new_mass {
+            body.rigid.inverse_mass = self.settings.free_linear / body.mass;
+        }
+        body.position += (pose.basis * self.centre).as_dvec3();
+        self.dt = dt;
         let first = contacts.len();
-        contacts.extend(self.reports.read(self.rid, &self.state, body, self.settings.friction, dt));
+        self.reports.read(self.rid, &state, body, self.settings.friction, dt, contacts);
         body.contacts = first..contacts.len();
     }
 
-    fn read_detail(&mut self, movable: &Movable, basis: Basis, mass: f64) {
-        let (state, settings, detail) = (&*self.state, &self.settings, &mut self.detail);
-        detail.centre = state.get_center_of_mass();
-        detail.gravity = to_core(state.get_total_gravity());
-        detail.rigid = Rigid {
-            spin: to_core(state.get_angular_velocity()),
-            inverse_mass: DVec3::ZERO,
-            inverse_inertia: matrix_to_core(state.get_inverse_inertia_tensor()),
-            force: to_core(state.get_constant_force()),
-            torque: to_core(state.get_constant_torque()),
-            linear_damp: state.get_total_linear_damp().into(),
-            angular_damp: state.get_total_angular_damp().into(),
-            asleep: state.is_sleeping(),
-            can_sleep: settings.can_sleep,
-        };
-        detail.is_guessed = std::mem::take(&mut self.is_new) && detail.gravity == DVec3::ZERO;
-        if let (true, Movable::Rigid(rigid)) = (detail.is_guessed, movable) {
-            describe_unstepped(rigid, mass, detail);
-        }
-        if detail.centre != Vector3::ZERO && basis.determinant().is_normal() {
-            detail.centre = basis.inverse() * detail.centre;
-        }
-        let free_angular = DMat3::from_diagonal(settings.free_angular);
-        // The engine's is lopsided by 32-bit rounding, which is more than redundant rows' compliance can absorb.
-        let symmetric = (detail.rigid.inverse_inertia + detail.rigid.inverse_inertia.transpose()) * 0.5;
-        detail.rigid.inverse_inertia = free_angular * symmetric * free_angular;
-        if !settings.integrates {
-            (detail.gravity, detail.rigid.linear_damp, detail.rigid.angular_damp) = Default::default();
-            (detail.rigid.force, detail.rigid.torque) = Default::default();
-        }
-    }
-
-    fn read_settings(&self, movable: &Movable) -> RareSettings {
-        let server = &*PhysicsServer3D::singleton();
+    fn read_settings(&self, movable: &Movable) -> Option<RareSettings> {
+        let server = PhysicsServer3D::singleton();
+        let server = live(&server)?;
         let free = |axes: [BodyAxis; 3]| {
-            DVec3::from(axes.map(|axis| f64::from(!server.body_is_axis_locked(self.rid, axis))))
+            DVec3::from(axes.map(|axis| f64::from(!server.body_is_axis_locked(self.rid, axis.ord().into()))))
         };
         let (can_sleep, turns) = match movable {
-            Movable::Rigid(rigid) => (rigid.is_able_to_sleep(), !rigid.is_lock_rotation_enabled()),
+            Movable::Rigid(rigid) => {
+                live(rigid).map(|rigid| (rigid.is_able_to_sleep(), !rigid.is_lock_rotation_enabled()))?
+            }
             Movable::Bone(bone) => (bone.is_able_to_sleep(), true),
             _ => (false, false),
         };
-        RareSettings {
+        Some(RareSettings {
             free_linear: free([BodyAxis::LINEAR_X, BodyAxis::LINEAR_Y, BodyAxis::LINEAR_Z]),
             free_angular: free([BodyAxis::ANGULAR_X, BodyAxis::ANGULAR_Y, BodyAxis::ANGULAR_Z])
                 * f64::from(turns),
             can_sleep,
             friction: friction_of(self.rid),
             integrates: !server.body_is_omitting_force_integration(self.rid),
-        }
+        })
     }
 
     pub fn pull(&mut self, outcome: &Outcome) {
         // Godot Physics locks axes only after its solve, in which joints and contacts would meet the speed.
         let force = to_godot(outcome.force * self.settings.free_linear);
         let torque = to_godot(outcome.torque * self.settings.free_angular);
-        let state = &mut *self.state;
-        if !(force.is_finite() && torque.is_finite()) {
+        let Some(state) = live(&self.state).filter(|_| force.is_finite() && torque.is_finite()) else {
             return;
-        }
+        };
         if self.settings.integrates {
-            state.apply_central_force_ex().force(force).done();
+            state.apply_central_force(force);
             if torque != Vector3::ZERO {
                 state.apply_torque(torque);
             }
         } else {
-            state.apply_central_impulse_ex().impulse(force * self.dt as f32).done();
+            state.apply_central_impulse(force * self.dt as f32);
             state.apply_torque_impulse(torque * self.dt as f32);
         }
     }
 
     /// Takes back what the engine has piled up in steps of no length.
     pub fn cancel_own_forces(&mut self, steps: u32) {
-        let state = &mut *self.state;
+        let Some(state) = live(&self.state) else { return };
         if self.settings.integrates && !state.is_sleeping() {
             let force = state.get_total_gravity() * self.mass as f32 + state.get_constant_force();
             let torque = state.get_constant_torque();
-            state.apply_central_force_ex().force(force * -(steps as f32)).done();
+            state.apply_central_force(force * -(steps as f32));
             state.apply_torque(torque * -(steps as f32));
         }
     }
@@ -227,31 +204,60 @@ impl Dynamic {
     }
 }
 
+impl RareSettings {
+    fn apply_to(&self, body: &mut SolverBody) {
+        let (rigid, free_angular) = (&mut body.rigid, DMat3::from_diagonal(self.free_angular));
+        // The engine's is lopsided by 32-bit rounding, which is more than redundant rows' compliance can absorb.
+        let symmetric = (rigid.inverse_inertia + rigid.inverse_inertia.transpose()) * 0.5;
+        (rigid.inverse_inertia, rigid.can_sleep) = (free_angular * symmetric * free_angular, self.can_sleep);
+        if !self.integrates {
+            (body.gravity, rigid.linear_damp, rigid.angular_damp) = Default::default();
+            (rigid.force, rigid.torque) = Default::default();
+        }
+    }
+}
+
+/// What is read with the settings, and on each tick when the solver asks or the body may sleep. Returns
+/// the centre of mass from the origin.
+fn read_details(state: &Live<PhysicsDirectBodyState3D>, body: &mut SolverBody) -> Vec3 {
+    body.gravity = to_core(state.get_total_gravity());
+    body.rigid = Rigid {
+        spin: to_core(state.get_angular_velocity()),
+        inverse_inertia: matrix_to_core(state.get_inverse_inertia_tensor()),
+        force: to_core(state.get_constant_force()),
+        torque: to_core(state.get_constant_torque()),
+        linear_damp: state.get_total_linear_damp(),
+        angular_damp: state.get_total_angular_damp(),
+        asleep: state.is_sleeping(),
+        ..Rigid::default()
+    };
+    to_single(state.get_center_of_mass())
+}
+
 fn number(value: &Variant) -> f64 {
     value.try_to_relaxed().unwrap_or(0.0)
 }
 
 /// Before its first step the engine reports no gravity or damping, and Godot Physics no inertia.
-fn describe_unstepped(rigid: &Gd<RigidBody3D>, mass: f64, detail: &mut Details) {
+fn describe_unstepped(rigid: &Gd<RigidBody3D>, centre: &mut Vec3, body: &mut SolverBody) {
     let Some(world) = rigid.get_world_3d() else { return };
     let of_space = |parameter| PhysicsServer3D::singleton().area_get_param(world.get_space(), parameter);
     let direction = of_space(AreaParameter::GRAVITY_VECTOR).try_to().unwrap_or(Vector3::DOWN);
-    detail.gravity =
+    body.gravity =
         to_core(direction) * number(&of_space(AreaParameter::GRAVITY)) * f64::from(rigid.get_gravity_scale());
     let damp = |own: f32, mode, parameter| {
         f64::from(own) + if mode == DampMode::COMBINE { number(&of_space(parameter)) } else { 0.0 }
     };
-    detail.rigid.linear_damp =
+    body.rigid.linear_damp =
         damp(rigid.get_linear_damp(), rigid.get_linear_damp_mode(), AreaParameter::LINEAR_DAMP);
-    detail.rigid.angular_damp =
+    body.rigid.angular_damp =
         damp(rigid.get_angular_damp(), rigid.get_angular_damp_mode(), AreaParameter::ANGULAR_DAMP);
     if rigid.get_center_of_mass_mode() == CenterOfMassMode::CUSTOM {
-        detail.centre = rigid.get_global_basis() * rigid.get_center_of_mass();
+        *centre = to_single(rigid.get_global_basis() * rigid.get_center_of_mass());
     }
-    if !(detail.rigid.inverse_inertia.determinant() > 0.0 && detail.rigid.inverse_inertia != DMat3::IDENTITY)
-    {
-        let guess = (to_core(detail.centre), DMat3::IDENTITY / (mass * GUESSED_INERTIA));
-        let (centre, inverse_inertia) = super::inertia::foresee(rigid).unwrap_or(guess);
-        (detail.centre, detail.rigid.inverse_inertia) = (to_godot(centre), inverse_inertia);
+    if !(body.rigid.inverse_inertia.determinant() > 0.0 && body.rigid.inverse_inertia != DMat3::IDENTITY) {
+        let guess = (centre.as_dvec3(), DMat3::IDENTITY / (body.mass * GUESSED_INERTIA));
+        let (found, inverse_inertia) = super::inertia::foresee(rigid).unwrap_or(guess);
+        (*centre, body.rigid.inverse_inertia) = (found.as_vec3(), inverse_inertia);
     }
 }

@@ -11,6 +11,7 @@ use leash_core::body::Kind;
 use leash_world::BodySnapshot;
 
 use crate::engine::convert::{to_core, to_godot, to_pose};
+use crate::engine::direct::{Live, live};
 
 /// The classes of body that a rope can move.
 #[derive(Clone)]
@@ -38,29 +39,37 @@ impl Movable {
         }
     }
 
-    /// Every dereference of a `Gd` checks that it is alive, at the cost of a call, so this takes one.
-    pub fn snapshot(&self) -> BodySnapshot {
-        let (body, kind, mass): (&PhysicsBody3D, _, _) = match self {
+    /// None for a body that was freed with its signals blocked, and so unannounced.
+    pub fn snapshot(&self) -> Option<BodySnapshot> {
+        let (body, kind, mass): (Live<PhysicsBody3D>, _, _) = match self {
             Self::Rigid(rigid) => {
-                let rigid: &RigidBody3D = rigid;
+                let rigid = live(rigid)?;
                 let kind = match rigid.is_freeze_enabled().then(|| rigid.get_freeze_mode()) {
                     None => Kind::Dynamic,
-                    Some(FreezeMode::KINEMATIC) => Kind::Kinematic,
+                    Some(mode) if mode == i64::from(FreezeMode::KINEMATIC.ord()) => Kind::Kinematic,
                     Some(_) => Kind::Static,
                 };
-                (rigid, kind, rigid.get_mass())
+                let mass = rigid.get_mass();
+                (rigid.upcast(), kind, mass)
             }
-            Self::Bone(bone) if bone.is_simulating_physics() => (bone, Kind::Dynamic, bone.get_mass()),
-            Self::Bone(bone) => (bone, Kind::Static, 0.0),
-            Self::Animatable(body) => (body, Kind::Kinematic, 0.0),
-            Self::Character(body) => (body, Kind::Character, 0.0),
+            Self::Bone(bone) => {
+                let (body, is_simulating) = (live(bone)?.upcast(), bone.is_simulating_physics());
+                if is_simulating {
+                    (body, Kind::Dynamic, bone.get_mass().into())
+                } else {
+                    (body, Kind::Static, 0.0)
+                }
+            }
+            Self::Animatable(body) => (live(body)?.upcast(), Kind::Kinematic, 0.0),
+            Self::Character(body) => (live(body)?.upcast(), Kind::Character, 0.0),
         };
-        let kind = if body.can_process() || kind == Kind::Dynamic && is_simulated(body) {
-            kind
-        } else {
-            Kind::Static
-        };
-        BodySnapshot { kind, pose: to_pose(body.get_global_transform()), mass: mass.into() }
+        let runs = body.can_process() || kind == Kind::Dynamic && is_simulated(self.body());
+        let kind = if runs { kind } else { Kind::Static };
+        Some(BodySnapshot { kind, pose: to_pose(body.get_global_transform()), mass })
+    }
+
+    pub fn is_dynamic(&self) -> bool {
+        self.snapshot().is_some_and(|snapshot| snapshot.kind == Kind::Dynamic)
     }
 
     /// m/s at a point of a dynamic body or a character. `centre` is its centre of mass, local to it.
@@ -89,14 +98,14 @@ impl Movable {
 
     /// For the server, which answers at any time. Threaded physics has direct states only in a tick.
     fn dynamic_rid(&self) -> Option<Rid> {
-        (self.snapshot().kind == Kind::Dynamic).then(|| self.body().get_rid())
+        self.is_dynamic().then(|| self.body().get_rid())
     }
 
     /// kg, for a body that forces move, or would if it were not frozen.
     pub fn rigid_mass(&self) -> Option<f64> {
         match self {
             Self::Bone(bone) => Some(bone.get_mass().into()),
-            Self::Rigid(rigid) => Some(rigid.get_mass().into()),
+            Self::Rigid(rigid) => Some(live(rigid)?.get_mass()),
             Self::Animatable(_) | Self::Character(_) => None,
         }
     }

@@ -37,8 +37,7 @@ impl Riders {
         let mut turn = self.tick;
         self.characters.retain(|&id, Watched { node, is_likely }| {
             turn += 1;
-            let Some(character) = node.in_tree() else { return false };
-            let character: &CharacterBody3D = character;
+            let Some(character) = node.live().filter(|node| node.is_inside_tree()) else { return false };
             if !character.is_on_floor() || !character.can_process() {
                 *is_likely = true;
             } else if *is_likely
@@ -49,8 +48,8 @@ impl Riders {
                     to_pose(character.get_global_transform()),
                     to_core(character.get_up_direction()) * -REACH,
                 );
-                let below = tester
-                    .sweep(character.get_rid(), Sweep { from, motion, ignored: None, feels_touch: true });
+                let sweep = Sweep { from, motion, ignored: None, feels_touch: true };
+                let below = node.get().and_then(|node| tester.sweep(node.get_rid(), sweep));
                 let ground =
                     below.map(|(_, ground)| ground).filter(|&ground| alive::<RigidBody3D>(ground).is_some());
                 riders.extend(ground.map(|ground| (id, ground)));

@@ -8,7 +8,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use godot::classes::physics_server_3d::JointType;
 use godot::classes::{Joint3D, PhysicalBone3D, PhysicsBody3D, PhysicsServer3D};
 use godot::prelude::*;
-use leash_core::body::Kind;
 use leash_core::joint::{Hold, Joint};
 use leash_world::{FoundJoint, NodeId};
 
@@ -69,7 +68,7 @@ impl Joints {
     }
 
     pub fn is_on(&self, body: NodeId) -> bool {
-        self.on(body).next().is_some()
+        !self.holds.is_empty() && self.on(body).next().is_some()
     }
 
     fn on(&self, body: NodeId) -> impl Iterator<Item = NodeId> {
@@ -143,7 +142,7 @@ fn read(id: NodeId, record: &mut Record, dt: f64) -> Option<FoundJoint> {
     };
     let nodes = bodies.map(|body| {
         let body = body?;
-        if Movable::of(&body.clone().upcast()).is_some_and(|body| body.snapshot().kind == Kind::Dynamic) {
+        if Movable::of(&body.clone().upcast()).is_some_and(|body| body.is_dynamic()) {
             return Some(node_id(&body));
         }
         let state = PhysicsServer3D::singleton().body_get_direct_state(body.get_rid())?;

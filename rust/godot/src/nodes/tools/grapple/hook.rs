@@ -3,7 +3,7 @@
 use glam::Vec3;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
-use leash_core::body::{Kind, Response};
+use leash_core::body::Response;
 use leash_core::rope::Reason;
 use leash_core::wrap::Obstruction;
 use leash_format::net::{Aim, Json, Request};
@@ -196,9 +196,7 @@ impl LeashGrapple {
 }
 
 fn response_of(target: &Gd<Node3D>, rule: TargetResponse) -> Response {
-    rule.response(|| {
-        Movable::of(&object_of(target)).is_some_and(|body| body.snapshot().kind == Kind::Dynamic)
-    })
+    rule.response(|| Movable::of(&object_of(target)).is_some_and(|body| body.is_dynamic()))
 }
 
 fn velocity_of(player: &Gd<Node3D>) -> Vector3 {

@@ -1,0 +1,151 @@
+//! The engine calls that every rope makes in every tick or frame.
+//!
+//! gdext checks twice in each call that the object is alive, under a lock, which costs several times what a
+//! getter does. [`live`] checks once, and the calls below then go straight to GDExtension's `ptrcall`.
+#![allow(unsafe_code, unused_parens)]
+
+use std::marker::PhantomData;
+use std::ptr::{from_mut, from_ref};
+use std::sync::OnceLock;
+
+use godot::classes::{
+    CharacterBody3D, PhysicsBody3D, PhysicsDirectBodyState3D, PhysicsServer3D, RenderingServer, RigidBody3D,
+};
+use godot::obj::Inherits;
+use godot::prelude::*;
+use godot::sys::{self, interface_fn};
+
+/// An object that has just been found alive. Keep it in a local, and let no script run meanwhile.
+/// None of its methods can run one.
+pub struct Live<'a, T> {
+    object: sys::GDExtensionObjectPtr,
+    class: PhantomData<&'a T>,
+}
+
+/// None once it has been freed.
+pub fn live<T: GodotClass>(object: &Gd<T>) -> Option<Live<'_, T>> {
+    let id = object.instance_id_unchecked().to_i64() as u64;
+    // SAFETY: any number may be looked up, and an id is never given to a second object.
+    let object = unsafe { interface_fn!(object_get_instance_from_id)(id) };
+    (!object.is_null()).then_some(Live { object, class: PhantomData })
+}
+
+impl<'a, T: GodotClass> Live<'a, T> {
+    pub fn upcast<Base: GodotClass>(self) -> Live<'a, Base>
+    where
+        T: Inherits<Base>,
+    {
+        Live { object: self.object, class: PhantomData }
+    }
+}
+
+struct Method(sys::GDExtensionMethodBindPtr);
+
+// SAFETY: the engine never changes or frees a method of its own classes while it runs.
+unsafe impl Send for Method {}
+unsafe impl Sync for Method {}
+
+impl Method {
+    /// `hash` stands for the signature. Later engines keep a method for each hash that they have had.
+    #[cold]
+    fn find(class: &str, name: &str, hash: i64) -> Self {
+        let names = [class, name].map(StringName::from);
+        // SAFETY: both names outlive the call.
+        let method = unsafe {
+            interface_fn!(classdb_get_method_bind)(names[0].string_sys(), names[1].string_sys(), hash)
+        };
+        assert!(!method.is_null(), "this engine has no {class}.{name}");
+        Self(method)
+    }
+}
+
+/// Types are as `ptrcall` passes them: every float is an f64, and every integer or enumeration an i64.
+/// The hashes are those of `extension_api.json` in Godot 4.4.
+macro_rules! methods {
+    ($($class:ident { $(fn $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)? = $hash:literal;)+ })+) => {$(
+        impl<T: Inherits<$class>> Live<'_, T> {$(
+            #[inline]
+            pub fn $name(&self, $($argument: $type),*) $(-> $result)? {
+                static METHOD: OnceLock<Method> = OnceLock::new();
+                let method = METHOD.get_or_init(|| Method::find(stringify!($class), stringify!($name), $hash));
+                let arguments: &[sys::GDExtensionConstTypePtr] = &[$(from_ref(&$argument).cast()),*];
+                let mut result = <($($result)?)>::default();
+                // SAFETY: the object is alive and of the class, and the types are the method's.
+                unsafe {
+                    interface_fn!(object_method_bind_ptrcall)(
+                        method.0,
+                        self.object,
+                        arguments.as_ptr(),
+                        from_mut(&mut result).cast(),
+                    );
+                }
+                result
+            }
+        )+}
+    )+};
+}
+
+methods! {
+    Node {
+        fn can_process() -> bool = 36873697;
+        fn is_inside_tree() -> bool = 36873697;
+    }
+    Node3D {
+        fn get_global_transform() -> Transform3D = 3229777777;
+        fn get_global_transform_interpolated() -> Transform3D = 4183770049;
+    }
+    PhysicsBody3D {
+        fn get_axis_lock(axis: i64) -> bool = 2264617709;
+        fn get_gravity() -> Vector3 = 3360562783;
+    }
+    RigidBody3D {
+        fn get_freeze_mode() -> i64 = 2008423905;
+        fn get_mass() -> f64 = 1740695150;
+        fn is_able_to_sleep() -> bool = 36873697;
+        fn is_freeze_enabled() -> bool = 36873697;
+        fn is_lock_rotation_enabled() -> bool = 36873697;
+    }
+    CharacterBody3D {
+        fn get_floor_max_angle() -> f64 = 1740695150;
+        fn get_floor_normal() -> Vector3 = 3360562783;
+        fn get_motion_mode() -> i64 = 3529553604;
+        fn get_platform_velocity() -> Vector3 = 3360562783;
+        fn get_real_velocity() -> Vector3 = 3360562783;
+        fn get_up_direction() -> Vector3 = 3360562783;
+        fn get_velocity() -> Vector3 = 3360562783;
+        fn get_wall_normal() -> Vector3 = 3360562783;
+        fn is_on_ceiling() -> bool = 36873697;
+        fn is_on_floor() -> bool = 36873697;
+        fn is_on_wall() -> bool = 36873697;
+        fn set_velocity(velocity: Vector3) = 3460891852;
+    }
+    PhysicsDirectBodyState3D {
+        fn apply_central_force(force: Vector3) = 2007698547;
+        fn apply_central_impulse(impulse: Vector3) = 2007698547;
+        fn apply_torque(torque: Vector3) = 3460891852;
+        fn apply_torque_impulse(impulse: Vector3) = 3460891852;
+        fn get_angular_velocity() -> Vector3 = 3360562783;
+        fn get_center_of_mass() -> Vector3 = 3360562783;
+        fn get_constant_force() -> Vector3 = 3360562783;
+        fn get_constant_torque() -> Vector3 = 3360562783;
+        fn get_contact_collider_id(index: i64) -> i64 = 923996154;
+        fn get_contact_collider_position(index: i64) -> Vector3 = 711720468;
+        fn get_contact_collider_velocity_at_position(index: i64) -> Vector3 = 711720468;
+        fn get_contact_count() -> i64 = 3905245786;
+        fn get_contact_local_normal(index: i64) -> Vector3 = 711720468;
+        fn get_contact_local_position(index: i64) -> Vector3 = 711720468;
+        fn get_inverse_inertia_tensor() -> Basis = 2716978435;
+        fn get_linear_velocity() -> Vector3 = 3360562783;
+        fn get_total_angular_damp() -> f64 = 1740695150;
+        fn get_total_gravity() -> Vector3 = 3360562783;
+        fn get_total_linear_damp() -> f64 = 1740695150;
+        fn is_sleeping() -> bool = 36873697;
+    }
+    PhysicsServer3D {
+        fn body_is_axis_locked(body: Rid, axis: i64) -> bool = 587853580;
+        fn body_is_omitting_force_integration(body: Rid) -> bool = 4155700596;
+    }
+    RenderingServer {
+        fn instance_set_transform(instance: Rid, transform: Transform3D) = 3935195649;
+    }
+}
