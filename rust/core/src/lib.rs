@@ -8,6 +8,7 @@ pub mod gravity;
 pub mod joint;
 pub mod limits;
 pub mod polyline;
+pub mod prefetch;
 pub mod rope;
 pub mod solid;
 pub mod solver;

@@ -11,6 +11,7 @@ use leash_core::tick::Tick;
 use leash_world::{Action, NodeId, Output, Pace};
 
 use crate::editor::debug_view;
+use crate::engine::bodies::Movable;
 use crate::engine::node_ref::alive;
 use crate::engine::{bodies, claims, tree};
 use crate::net;
@@ -87,16 +88,15 @@ fn step(pace: Pace) {
 }
 
 fn make_move(Output { body, node, outcome, .. }: &Output) {
-    let known = runtime::with(|runtime| runtime.host.fall_speed(*body)?.take());
-    let mut fall_speed = known.or_else(|| outcome.has_own_fall.then(Box::default));
-    if let Some((fall_speed, character)) = fall_speed.as_mut().zip(alive(*node)) {
-        fall_speed.correct(&character, outcome);
-    }
-    runtime::with(|runtime| runtime.host.fall_speed(*body).map(|kept| *kept = fall_speed));
-    if let Some(spatial) = alive::<Node3D>(*node).filter(|node| node.is_inside_tree()) {
+    let Some((movable, known)) = runtime::with(|runtime| runtime.host.take_for_move(*body)) else { return };
+    let fall_speed = known.or_else(|| outcome.has_own_fall.then(Box::default));
+    if let (Movable::Character(character), Some(mut fall_speed)) = (&movable, fall_speed) {
+        fall_speed.correct(character, outcome);
+        runtime::with(|runtime| runtime.host.keep_fall_speed(*body, fall_speed));
+    } else if let Movable::Animatable(_) = movable {
         sync_override::begin(*node);
-        bodies::shift(spatial, outcome);
     }
+    bodies::shift(movable, outcome);
 }
 
 /// Notes how anchors have moved, and shows each carried character whose script moves it in frames where its momentum takes it.
@@ -106,9 +106,7 @@ fn follow_frame() {
     runtime::with(|runtime| runtime.world.follow_anchors(time, dt, &runtime.host));
     let behind = dt * (1.0 - Engine::singleton().get_physics_interpolation_fraction());
     for (node, position) in runtime::with(|runtime| runtime.world.follow_frame(time, behind, &runtime.host)) {
-        alive::<Node3D>(node)
-            .filter(|node| node.is_inside_tree())
-            .and_then(|node| bodies::place(node, position));
+        alive::<Node3D>(node).inspect(|node| bodies::place(node, |_| position));
     }
 }
 

@@ -54,6 +54,13 @@ pub struct Reading<'a> {
     pub dt: f64,
 }
 
+/// How much of a body is going to be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    Pose,
+    All,
+}
+
 /// A move that is tried and not made.
 #[derive(Clone, Copy, Debug)]
 pub struct Sweep {
@@ -106,6 +113,9 @@ pub trait Host {
     fn track(&mut self, body: BodyId, node: NodeId) -> BodyClass;
 
     fn untrack(&mut self, body: BodyId);
+
+    /// The first body will be read soon, and the second sooner. This is only a hint, and either may be gone.
+    fn expect(&self, _soon: BodyId, _sooner: BodyId, _need: Need) {}
 
     fn snapshot(&self, body: BodyId) -> BodySnapshot;
 

@@ -26,7 +26,7 @@ pub mod zip;
 
 pub use body::{Body, BodySettings};
 pub use event::Event;
-pub use host::{BodyClass, BodySnapshot, FoundJoint, Host, Presence, Reading, Spaces, Sweep};
+pub use host::{BodyClass, BodySnapshot, FoundJoint, Host, Need, Presence, Reading, Spaces, Sweep};
 pub use ids::{BodyId, NodeId, RopeId, SessionId, SpaceId};
 pub use pose::Pose;
 pub use release::GripRelease;

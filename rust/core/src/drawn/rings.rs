@@ -15,6 +15,8 @@ const MITRE_LIMIT: f32 = std::f32::consts::SQRT_2;
 const SHORTEST_SEGMENT: f32 = 1e-6;
 /// Below this squared length, a sum or difference of unit vectors is mostly rounding.
 const REVERSAL: f32 = 1e-4;
+/// Segments whose headings are found at a time.
+const CHUNK: usize = 18;
 /// The rings that a fan adds.
 pub(super) const FAN_RINGS: usize = 2;
 /// The rings that close the ends of one piece.
@@ -87,12 +89,18 @@ impl Walk<'_> {
         (self.tangent, self.normal) = (heading, across(self.normal, heading));
         let start = self.ring(points[0].as_vec3a(), heading);
         self.rings.push(start.as_cap(-1.0));
-        for pair in points.windows(2) {
-            let length = step(pair).length();
-            let onward = if length > SHORTEST_SEGMENT { step(pair) / length } else { heading };
-            self.turn(pair[0].as_vec3a(), heading, onward);
-            heading = onward;
-            self.along += length;
+        // A loop of its own for the headings, since each is a long wait that need not follow the last.
+        for points in (0..points.len() - 1).step_by(CHUNK).map(|first| &points[first..]) {
+            let mut segments = [(Vec3A::ZERO, 0.0); CHUNK];
+            for (segment, pair) in segments.iter_mut().zip(points.windows(2)) {
+                *segment = (step(pair) / step(pair).length(), step(pair).length());
+            }
+            for (&(onward, length), pair) in segments.iter().zip(points.windows(2)) {
+                let onward = if length > SHORTEST_SEGMENT { onward } else { heading };
+                self.turn(pair[0].as_vec3a(), heading, onward);
+                heading = onward;
+                self.along += length;
+            }
         }
         let end = self.ring(points[points.len() - 1].as_vec3a(), heading);
         self.rings.extend([end, end.as_cap(1.0)]);
@@ -106,7 +114,7 @@ impl Walk<'_> {
         // In a full reversal any direction across the rope is halfway.
         let halfway =
             if size > REVERSAL { sum * (secant / 2.0) } else { self.normal.cross(from).normalize_or(to) };
-        if from.dot(to) < MITRE_COSINE && self.spare >= FAN_RINGS {
+        if size < 2.0 + 2.0 * MITRE_COSINE && self.spare >= FAN_RINGS {
             self.spare -= FAN_RINGS;
             for tangent in [from, halfway, to] {
                 let ring = self.ring(centre, tangent);

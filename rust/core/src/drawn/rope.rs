@@ -13,6 +13,7 @@ use super::wind::{self, AIR_DRAG};
 use super::{
     Ground, Line, Look, Reach, Route, SavedStrand, Scenery, Scratch, Shape, ShapeError, length_of, snap,
 };
+use crate::prefetch;
 use crate::solid::Bounds;
 
 /// How often a sleeping rope looks for things that have come near, in s.
@@ -71,6 +72,15 @@ impl DrawnRope {
     pub fn is_moving(&self) -> bool {
         self.is_snapped()
             || self.slept_on.1.is_none() && self.strands.iter().any(|strand| !strand.is_asleep())
+    }
+
+    /// Asks the CPU for what a tick or a frame reads through it.
+    pub fn prefetch(&self, for_a_tick: bool) {
+        prefetch::value(self.ground.obstacles());
+        if self.slept_on.1.is_none() {
+            self.strands.iter().for_each(|strand| strand.prefetch(for_a_tick));
+            prefetch::value(if for_a_tick { &self.nearby.surfaces[..] } else { &[] });
+        }
     }
 
     pub fn is_snapped(&self) -> bool {
@@ -446,20 +456,23 @@ fn follow_ends(strand: &Strand, task: &Task, blend: f64, points: &mut Vec<DVec3>
     let drift = pinned().map(|end| step(end * last)).sum::<DVec3>() / pinned().count().max(1) as f64;
     let ahead = pinned().map(|end| task.ends()[end] - at_blend(end * last)).sum::<DVec3>()
         / pinned().count().max(1) as f64;
-    let share =
-        |motion: DVec3| (motion.dot(drift) / drift.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+    let per_drift = drift / drift.length_squared().max(f64::MIN_POSITIVE);
+    let share = |motion: DVec3| motion.dot(per_drift).clamp(0.0, 1.0);
     let lead = drift * share(ahead);
-    let point =
-        |index: usize| at_blend(index) + if lead == DVec3::ZERO { lead } else { lead * share(step(index)) };
+    let led = |now: DVec3, before: DVec3| before + (now - before) * blend + lead * share(now - before);
     let lag = |end: usize| {
-        if task.pinned[end] { task.ends()[end] - point(end * last) } else { DVec3::ZERO }
+        if task.pinned[end] {
+            task.ends()[end] - led(strand.points[end * last], strand.before[end * last])
+        } else {
+            DVec3::ZERO
+        }
     };
     let lags = [lag(0), lag(1)];
     // A slack rope gives near the end alone, and so stays on the floor.
     let slackness = (task.slack / (NEARLY_TAUT * task.length())).min(1.0);
     let weight = |nearness: f64| nearness + (nearness.powi(6) - nearness) * slackness;
-    points.extend((0..=last).map(|index| {
-        let along = index as f64 / last as f64;
-        point(index) + lags[0] * weight(1.0 - along) + lags[1] * weight(along)
+    points.extend(strand.points.iter().zip(&strand.before).zip(0..).map(|((&now, &before), index)| {
+        let along = f64::from(index) / last as f64;
+        led(now, before) + lags[0] * weight(1.0 - along) + lags[1] * weight(along)
     }));
 }

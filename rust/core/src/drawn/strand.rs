@@ -8,6 +8,7 @@ use super::relax::{Relaxation, Scratch};
 use super::route::{length_of, resample};
 use super::tail::Tail;
 use super::wind::AIR_DRAG;
+use crate::prefetch;
 use crate::solid::{Bounds, Obstacle};
 
 /// The fibres' resistance to any motion that the rope's ends do not share, in 1/s.
@@ -180,6 +181,14 @@ impl Strand {
             Search { points: &self.points, pinned: task.pinned, radius: task.radius, travel: task.radius };
         search.find(surfaces, &mut scratch.contacts);
         !scratch.contacts.is_empty()
+    }
+
+    pub fn prefetch(&self, for_a_tick: bool) {
+        [&*self.points, &self.before].into_iter().for_each(prefetch::value);
+        if for_a_tick {
+            [&*self.velocities, &self.resting_place].into_iter().for_each(prefetch::value);
+            [&*self.tensions, &self.pressures].into_iter().for_each(prefetch::value);
+        }
     }
 
     pub fn is_asleep(&self) -> bool {

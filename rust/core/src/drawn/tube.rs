@@ -6,7 +6,9 @@
 use std::array::from_fn;
 use std::f32::consts::{FRAC_1_SQRT_2, PI};
 
+use bytemuck::{cast, cast_slice};
 use glam::{Vec3A, Vec4};
+use wide::u32x4;
 
 use super::Ring;
 
@@ -18,6 +20,8 @@ pub const NORMAL_BYTES: usize = 8;
 pub const ATTRIBUTE_BYTES: usize = 20;
 
 const MOST_SIDES: usize = 8;
+/// Of a u16.
+const HALF_RANGE: f32 = 65535.0 / 2.0;
 /// A cap's normals lean this far towards the axis for each unit outwards, which shades it as a dome.
 const CAP_LEAN: f32 = 3.0;
 
@@ -63,12 +67,22 @@ pub fn write_normals(rings: &[Ring], detail: Detail, bytes: &mut [u8]) {
         rings,
         detail,
         bytes,
+        #[inline(always)]
         |ring| {
-            let lean = (ring.tangent * (ring.cap * CAP_LEAN)).to_array();
-            let [first, second] = [ring.normal, ring.tangent.cross(ring.normal)].map(|axis| axis.to_array());
-            let spokes: [Vec4; 3] = from_fn(|axis| cos * first[axis] + sin * second[axis]);
-            let half = |sign: f32| quantise(octahedral(from_fn(|axis| spokes[axis] * sign + lean[axis])));
-            ([half(1.0), half(-1.0)], encode_tangent(ring.tangent))
+            let (first, second) = (ring.normal, ring.tangent.cross(ring.normal));
+            let spokes = [
+                cos * first.x + sin * second.x,
+                cos * first.y + sin * second.y,
+                cos * first.z + sin * second.z,
+            ];
+            let halves = if ring.cap == 0.0 {
+                let [x, y, z] = spokes;
+                [encode(spokes), encode([-x, -y, -z])]
+            } else {
+                let lean = ring.tangent * (ring.cap * CAP_LEAN);
+                [1.0, -1.0].map(|sign| encode(from_fn(|axis| spokes[axis] * sign + lean[axis])))
+            };
+            (halves, encode_tangent(ring.tangent))
         },
         |(normals, tangent), side, vertex| put(vertex, [normals.as_flattened()[side % MOST_SIDES], *tangent]),
     );
@@ -78,15 +92,16 @@ pub fn write_normals(rings: &[Ring], detail: Detail, bytes: &mut [u8]) {
 /// in circumferences, so a pattern on it closes round a rope of any width.
 pub fn write_attributes(rings: &[Ring], detail: Detail, width: f32, color: [u8; 4], bytes: &mut [u8]) {
     let circumference = PI * width;
+    let round: [Vec4; MOST_SIDES + 1] =
+        from_fn(|side| Vec4::new(0.0, circumference, 0.0, 1.0) * (side as f32 / MOST_SIDES as f32));
     weave::<_, ATTRIBUTE_BYTES>(
         rings,
         detail,
         bytes,
-        |ring| (ring.along, ring.along / circumference),
-        |&(along, girths), side, vertex| {
-            let turn = side as f32 / MOST_SIDES as f32;
-            let [u, v, u2, v2] = [along, turn * circumference, girths, turn].map(f32::to_bits);
-            put(vertex, [u32::from_ne_bytes(color), u, v, u2, v2]);
+        |ring| Vec4::new(ring.along, 0.0, ring.along / circumference, 0.0),
+        |&along, side, vertex| {
+            vertex[..4].copy_from_slice(&color);
+            vertex[4..].copy_from_slice(cast_slice(&(along + round[side]).to_array()));
         },
     );
 }
@@ -134,29 +149,34 @@ fn put<const WORDS: usize>(vertex: &mut [u8], words: [u32; WORDS]) {
     }
 }
 
-/// Maps four directions of any length onto the unit square (Cigolle et al., 2014).
+/// Four directions of any length, each as two u16 on the unfolded octahedron (Cigolle et al., 2014).
 #[inline(always)]
-fn octahedral([x, y, z]: [Vec4; 3]) -> (Vec4, Vec4) {
-    let scale = (x.abs() + y.abs() + z.abs()).recip();
-    let fold = (-z).max(Vec4::ZERO);
-    let unfold = |side: Vec4| (side + fold.copysign(side)) * scale * 0.5 + 0.5;
-    (unfold(x), unfold(y))
-}
-
-/// Packs four pairs from the unit square as two u16 each.
-#[inline(always)]
-fn quantise((u, v): (Vec4, Vec4)) -> [u32; 4] {
-    // Adding 2²³ leaves the rounded integer in a float's low bits; `as u16` would not vectorise.
-    let round = |unit: Vec4| (unit * 65535.0 + 8_388_608.0).to_array().map(f32::to_bits);
-    let (u, v) = (round(u), round(v));
-    from_fn(|lane| (u[lane] & 0xffff) | (v[lane] << 16))
+fn encode([x, y, z]: [Vec4; 3]) -> [u32; 4] {
+    let (scale, fold) = (HALF_RANGE / (x.abs() + y.abs() + z.abs()), (-z).max(Vec4::ZERO));
+    let (u, v) = (round(unfold(x, fold, scale)), round(unfold(y, fold, scale)));
+    ((u & u32x4::splat(0xffff)) | (v << 16_u32)).to_array()
 }
 
 /// Godot keeps the binormal's sign in the second number: the upper half of its range is positive.
 #[inline(always)]
 fn encode_tangent(tangent: Vec3A) -> u32 {
-    let (u, v) = octahedral(tangent.to_array().map(Vec4::splat));
-    let packed = quantise((u, v.max(Vec4::splat(1.0 / 32767.0)) * 0.5 + 0.5))[0];
+    let (scale, fold) = (HALF_RANGE / tangent.abs().element_sum(), (-tangent.z).max(0.0));
+    let place = unfold(tangent.extend(0.0), Vec4::splat(fold), Vec4::splat(scale));
+    let upper =
+        place.max(Vec4::new(0.0, 2.0, 0.0, 0.0)) * Vec4::new(1.0, 0.5, 0.0, 0.0) + Vec4::Y * HALF_RANGE;
+    let [u, v, ..] = round(upper).to_array();
+    let packed = (u & 0xffff) | (v << 16);
     // This value marks a compressed mesh. The opposite corner is the same direction.
     if packed == 0xffff_0000 { u32::MAX } else { packed }
+}
+
+#[inline(always)]
+fn unfold(side: Vec4, fold: Vec4, scale: Vec4) -> Vec4 {
+    (side + fold.copysign(side)) * scale + HALF_RANGE
+}
+
+/// Adding 2²³ leaves the rounded integer in a float's low bits; `as u16` would not vectorise.
+#[inline(always)]
+fn round(value: Vec4) -> u32x4 {
+    cast((value + 8_388_608.0).to_array())
 }

@@ -18,6 +18,8 @@ pub(super) struct Knots {
     skyline: Skyline,
     /// For each slot, the first slot that a free row joins it to.
     firsts: Vec<usize>,
+    /// The same for each of its three speeds.
+    first_columns: Vec<usize>,
     /// `K`, by term.
     scaled: Vec<DVec3>,
     speeds: Vec<f64>,
@@ -49,12 +51,9 @@ impl Knots {
 
     /// Writes the free rows' entries of `step`.
     pub fn solve(&mut self, rows: &[Row], terms: &[Term], residual: &[f64], step: &mut [f64]) {
-        self.skyline.clear();
-        for &first in &self.firsts {
-            (0..3).for_each(|_| {
-                self.skyline.push_row(3 * first).last_mut().into_iter().for_each(|one| *one = 1.0)
-            });
-        }
+        self.first_columns.clear();
+        self.first_columns.extend(self.firsts.iter().flat_map(|first| [3 * first; 3]));
+        self.skyline.reset(&self.first_columns);
         self.speeds.clear();
         self.speeds.resize(3 * self.firsts.len(), 0.0);
         let free = || rows.iter().enumerate().filter(|(_, row)| row.free);

@@ -169,6 +169,12 @@ impl<'a> Side<'a> {
                 turning: 0.0,
             };
         };
+        if lever == DVec3::ZERO {
+            let (direction, response) = (Twist::linear(outward), Twist::linear(rigid.inverse_mass * outward));
+            let (mobility, free_speed) = (outward.dot(response.linear), outward.dot(free.linear));
+            let inverse_mass = rigid.inverse_mass.max_element();
+            return Self { end, direction, response, mobility, free_speed, inverse_mass, turning: 0.0 };
+        }
         let direction = Twist::at(lever, outward);
         let response = response(rigid, direction);
         let inertia = &rigid.inverse_inertia;

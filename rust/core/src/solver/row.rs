@@ -17,9 +17,13 @@ impl Twist {
         Self { linear: direction, angular: lever.cross(direction) }
     }
 
+    pub fn linear(linear: DVec3) -> Self {
+        Self { linear, angular: DVec3::ZERO }
+    }
+
     /// The direction of a slip, whose speed is along X.
     pub fn along_x(size: f64) -> Self {
-        Self { linear: DVec3::X * size, angular: DVec3::ZERO }
+        Self::linear(DVec3::X * size)
     }
 
     pub fn dot(self, other: Self) -> f64 {

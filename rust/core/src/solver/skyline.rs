@@ -1,5 +1,12 @@
 //! Cholesky factorisation of a symmetric matrix whose rows are stored from their first non-zero
 //! entry to the diagonal. Fill-in stays inside that profile, so a chain costs linear time.
+//!
+//! The profile is widened to blocks of 3 × 3. Nine sums from six streams keep the CPU's multipliers busy,
+//! where one sum from two waits for loads.
+
+use std::array::from_fn;
+
+use wide::f64x2;
 
 use super::tolerances::SMALLEST_PIVOT;
 
@@ -11,17 +18,19 @@ pub(super) struct Skyline {
 }
 
 impl Skyline {
-    pub fn clear(&mut self) {
+    /// Becomes the identity, with room in each row from the column given. Rows that fill the last block stay so.
+    pub fn reset(&mut self, firsts: &[usize]) {
         self.rows.clear();
         self.values.clear();
-    }
-
-    /// Adds a row of zeros, and returns its entries from column `first` to the diagonal.
-    pub fn push_row(&mut self, first: usize) -> &mut [f64] {
-        let start = self.values.len();
-        self.values.resize(start + self.rows.len() - first + 1, 0.0);
-        self.rows.push((first, start));
-        &mut self.values[start..]
+        for block in firsts.chunks(3) {
+            let first = block.iter().fold(usize::MAX, |least, &first| least.min(first - first % 3));
+            for _ in 0..3 {
+                let start = self.values.len();
+                self.values.resize(start + self.rows.len() - first, 0.0);
+                self.values.push(1.0);
+                self.rows.push((first, start));
+            }
+        }
     }
 
     /// A row's entries from `column` to the diagonal.
@@ -32,29 +41,44 @@ impl Skyline {
 
     /// Replaces the matrix by `L` of `L Lᵀ`, with the diagonal inverted.
     pub fn factor(&mut self) {
-        for (i, &(first, start)) in self.rows.iter().enumerate() {
+        for i in (0..self.rows.len()).step_by(3) {
+            let (first, start) = self.rows[i];
             let (above, rest) = self.values.split_at_mut(start);
-            let row = &mut rest[..=i - first];
-            for j in first..i {
-                let (other_first, other_start) = self.rows[j];
-                let other = &above[other_start..=other_start + j - other_first];
+            let (row_0, rest) = rest.split_at_mut(i - first + 1);
+            let (row_1, row_2) = rest.split_at_mut(i - first + 2);
+            let mut rows = [row_0, row_1, row_2];
+            for j in (first..i).step_by(3) {
+                let other_first = self.rows[j].0;
                 let shared = first.max(other_first);
-                let sum = dot(&row[shared - first..j - first], &other[shared - other_first..j - other_first]);
-                row[j - first] = (row[j - first] - sum) * other[j - other_first];
+                let others = from_fn(|row| &above[self.rows[j + row].1 + shared - other_first..]);
+                let sums = nine_dots(from_fn(|row| &rows[row][shared - first..]), others, j - shared);
+                let [l_0, l_1, l_2] = from_fn(|row| &others[row][j - shared..=j - shared + row]);
+                for (row, sums) in rows.iter_mut().zip(sums) {
+                    let x = &mut row[j - first..j - first + 3];
+                    x[0] = (x[0] - sums[0]) * l_0[0];
+                    x[1] = (x[1] - sums[1] - x[0] * l_1[0]) * l_1[1];
+                    x[2] = (x[2] - sums[2] - x[0] * l_2[0] - x[1] * l_2[1]) * l_2[2];
+                }
             }
-            let (left, diagonal) = row.split_at_mut(i - first);
-            let pivot = (diagonal[0] - dot(left, left)).max(SMALLEST_PIVOT * diagonal[0]);
-            diagonal[0] = pivot.sqrt().recip();
+            let whole = from_fn(|row| &*rows[row]);
+            let sums = nine_dots(whole, whole, i - first);
+            let [x, y, z] = rows.map(|row| &mut row[i - first..]);
+            x[0] = inverse_root(x[0], sums[0][0]);
+            y[0] = (y[0] - sums[1][0]) * x[0];
+            y[1] = inverse_root(y[1], sums[1][1] + y[0] * y[0]);
+            z[0] = (z[0] - sums[2][0]) * x[0];
+            z[1] = (z[1] - sums[2][1] - z[0] * y[0]) * y[1];
+            z[2] = inverse_root(z[2], sums[2][2] + z[0] * z[0] + z[1] * z[1]);
         }
     }
 
     /// Replaces the right-hand side by the solution.
     pub fn solve(&self, x: &mut [f64]) {
-        for (i, &(first, start)) in self.rows.iter().enumerate() {
+        for (i, &(first, start)) in self.rows[..x.len()].iter().enumerate() {
             let row = &self.values[start..=start + i - first];
             x[i] = (x[i] - dot(&row[..i - first], &x[first..i])) * row[i - first];
         }
-        for (i, &(first, start)) in self.rows.iter().enumerate().rev() {
+        for (i, &(first, start)) in self.rows[..x.len()].iter().enumerate().rev() {
             let row = &self.values[start..=start + i - first];
             x[i] *= row[i - first];
             let solved = x[i];
@@ -63,6 +87,29 @@ impl Skyline {
             }
         }
     }
+}
+
+/// `1/L` on the diagonal, from the matrix's entry there and the sum of squares left of it.
+fn inverse_root(diagonal: f64, squares: f64) -> f64 {
+    (diagonal - squares).max(SMALLEST_PIVOT * diagonal).sqrt().recip()
+}
+
+/// `a[i] · b[j]`, over the first `length` entries.
+#[inline(always)]
+fn nine_dots(a: [&[f64]; 3], b: [&[f64]; 3], length: usize) -> [[f64; 3]; 3] {
+    let pairs = |rows: [&'_ [f64]; 3], index: usize| -> [f64x2; 3] {
+        from_fn(|row| f64x2::from_array(rows[row][..length].as_chunks().0[index]))
+    };
+    let mut sums = [[f64x2::ZERO; 3]; 3];
+    for index in 0..length / 2 {
+        let (a, b) = (pairs(a, index), pairs(b, index));
+        sums = from_fn(|i| from_fn(|j| sums[i][j] + a[i] * b[j]));
+    }
+    let odd = |rows: [&[f64]; 3]| -> [f64; 3] {
+        from_fn(|row| if length % 2 == 1 { rows[row][length - 1] } else { 0.0 })
+    };
+    let (a, b) = (odd(a), odd(b));
+    from_fn(|i| from_fn(|j| sums[i][j].reduce_add() + a[i] * b[j]))
 }
 
 /// Four running sums let the compiler use SIMD.
@@ -75,4 +122,32 @@ pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
         }
     }
     sums.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_solves_a_matrix_of_any_size_with_a_ragged_profile() {
+        let firsts = [0, 1, 0, 3, 2, 5, 1, 7, 7, 9, 10, 9, 4, 13, 0, 15, 14];
+        // A heavy diagonal makes it positive definite.
+        let entry = |i: usize, j: usize| match (i.max(j), i.min(j)) {
+            (row, column) if column < firsts[row] => 0.0,
+            (row, column) => ((7 * row + 3 * column) as f64).sin() + 20.0 * f64::from(row == column),
+        };
+        let mut skyline = Skyline::default();
+        for size in 0..=firsts.len() {
+            skyline.reset(&firsts[..size]);
+            for (row, &first) in firsts[..size].iter().enumerate() {
+                let entries = skyline.entries_from(row, first).iter_mut().zip(first..);
+                entries.for_each(|(value, column)| *value = entry(row, column));
+            }
+            let product = |row| (0..size).map(|column| entry(row, column) * column as f64).sum();
+            let mut x: Vec<f64> = (0..size).map(product).collect();
+            skyline.factor();
+            skyline.solve(&mut x);
+            assert!(x.iter().zip(0..).all(|(x, known)| (x - f64::from(known)).abs() < 1e-12), "{x:?}");
+        }
+    }
 }

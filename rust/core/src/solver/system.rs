@@ -20,8 +20,9 @@ pub(super) struct System {
     pub has_plain_masses: bool,
     skyline: Skyline,
     knots: Knots,
-    /// For each slot, the first and the latest of `entries`.
-    chains: Vec<Option<(usize, usize)>>,
+    /// For each free row, the first that shares a slot with it.
+    firsts: Vec<usize>,
+    by_slot: Vec<Option<usize>>,
     /// The free rows' terms: free row number, term, and the entry before it on the same body.
     entries: Vec<(usize, usize, Option<usize>)>,
     vectors: [Vec<f64>; 4],
@@ -73,7 +74,7 @@ impl System {
         let by_knots =
             is_net.then(|| self.knots.plan(&self.rows, &self.terms, self.responses.len())).flatten();
         let by_knots = by_knots.filter(|work| *work <= KNOT_WORK);
-        let Some(work) = self.assemble(by_knots.unwrap_or(DIRECT_WORK)) else {
+        let Some(work) = self.plan(by_knots.unwrap_or(DIRECT_WORK)) else {
             if let Some(work) = by_knots {
                 self.knots.solve(&self.rows, &self.terms, residual, step);
                 return work + TERM_WORK * self.terms.len();
@@ -81,6 +82,7 @@ impl System {
             self.solve_by_gradients(residual, step);
             return GRADIENT_STEPS * TERM_WORK * self.terms.len();
         };
+        self.assemble();
         let free = || (0..self.rows.len()).filter(|&row| self.rows[row].free);
         let packed = &mut self.vectors[0];
         packed.clear();
@@ -93,28 +95,36 @@ impl System {
         work + TERM_WORK * self.terms.len()
     }
 
-    /// Builds `H` of the free rows and returns the work to factor it, unless that is more than `most`.
-    fn assemble(&mut self, most: usize) -> Option<usize> {
-        self.skyline.clear();
-        self.entries.clear();
-        self.chains.clear();
-        self.chains.resize(self.responses.len(), None);
+    /// Finds the profile of the free rows' `H`. Returns the work to factor it, unless that is more than `most`.
+    fn plan(&mut self, most: usize) -> Option<usize> {
+        self.firsts.clear();
+        self.by_slot.clear();
+        // Here, each slot's first row.
+        self.by_slot.resize(self.responses.len(), None);
         let mut work = 0;
         for (i, row) in self.rows.iter().filter(|row| row.free).enumerate() {
-            let firsts = self.terms[row.terms.clone()].iter().filter_map(|term| self.chains[term.slot]);
-            let first = firsts.map(|(first, _)| self.entries[first].0).min().unwrap_or(i);
+            let terms = self.terms[row.terms.clone()].iter();
+            let first = terms.map(|term| *self.by_slot[term.slot].get_or_insert(i)).fold(i, usize::min);
+            self.firsts.push(first);
             work += (i - first).pow(2) / 2;
             if work > most {
                 return None;
             }
-            let values = self.skyline.push_row(first);
+        }
+        Some(work)
+    }
+
+    fn assemble(&mut self) {
+        self.skyline.reset(&self.firsts);
+        self.entries.clear();
+        // Here, each slot's latest entry.
+        self.by_slot.fill(None);
+        for (i, (row, &first)) in self.rows.iter().filter(|row| row.free).zip(&self.firsts).enumerate() {
+            let values = self.skyline.entries_from(i, first);
             values[i - first] = row.compliance;
             for index in row.terms.clone() {
-                let term = &self.terms[index];
-                let chain = self.chains[term.slot];
-                let newest = self.entries.len();
-                self.entries.push((i, index, chain.map(|chain| chain.1)));
-                self.chains[term.slot] = Some((chain.map_or(newest, |chain| chain.0), newest));
+                let (term, newest) = (&self.terms[index], self.entries.len());
+                self.entries.push((i, index, self.by_slot[term.slot].replace(newest)));
                 let mut next = Some(newest);
                 while let Some((j, other, before)) = next.map(|entry| self.entries[entry]) {
                     values[j - first] += term.direction.dot(self.terms[other].response);
@@ -122,7 +132,6 @@ impl System {
                 }
             }
         }
-        Some(work)
     }
 
     /// Conjugate gradients with a diagonal preconditioner. Every step improves the answer, so

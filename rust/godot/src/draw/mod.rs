@@ -89,6 +89,14 @@ impl RopeDrawing {
         }
     }
 
+    /// Asks the CPU for what a tick or a frame reads through it.
+    pub fn prefetch(&self, for_a_tick: bool) {
+        self.rope.prefetch(for_a_tick);
+        if !for_a_tick {
+            self.picture.prefetch();
+        }
+    }
+
     /// Overwrites `route`. It has no corners when the rope is not to be drawn.
     pub fn read_route(&self, rope: &Rope, locate: &impl Locate, route: &mut Route) {
         match &self.parted {

@@ -6,6 +6,7 @@ use glam::DVec3;
 use godot::classes::ImmediateMesh;
 use godot::prelude::*;
 use leash_core::drawn::{Level, Line, Route, Shape, Straight};
+use leash_core::prefetch;
 use leash_core::solid::Bounds;
 use leash_world::{NodeId, Rope};
 
@@ -53,6 +54,13 @@ impl Picture {
     pub fn restyle(&mut self, settings: &StyleSettings, shrink: bool) {
         self.mesh.restyle(settings, shrink);
         self.links.take_if(|_| settings.links.is_none());
+    }
+
+    pub fn prefetch(&self) {
+        if self.straight.is_none() {
+            prefetch::value(&*self.route.corners);
+            self.mesh.prefetch();
+        }
     }
 
     fn hide_links(&mut self) {

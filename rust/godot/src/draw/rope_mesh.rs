@@ -7,6 +7,7 @@ use godot::classes::{ImmediateMesh, Material};
 use godot::prelude::*;
 use leash_core::drawn::tube::Detail;
 use leash_core::drawn::{DrawnRope, Lens, Level, Straight, place_rings};
+use leash_core::prefetch;
 use leash_core::solid::Bounds;
 use leash_world::NodeId;
 
@@ -66,6 +67,10 @@ impl RopeMesh {
 
     pub fn mesh(&mut self) -> Gd<ImmediateMesh> {
         self.strips[Level::Near as usize].get_or_insert_with(Strip::new).mesh.clone()
+    }
+
+    pub fn prefetch(&self) {
+        prefetch::value(&*self.alongs);
     }
 
     pub fn hide(&mut self) {

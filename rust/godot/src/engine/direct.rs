@@ -9,7 +9,8 @@ use std::ptr::{from_mut, from_ref};
 use std::sync::OnceLock;
 
 use godot::classes::{
-    CharacterBody3D, PhysicsBody3D, PhysicsDirectBodyState3D, PhysicsServer3D, RenderingServer, RigidBody3D,
+    CharacterBody3D, PhysicsBody3D, PhysicsDirectBodyState3D, PhysicsServer3D, PhysicsTestMotionParameters3D,
+    RenderingServer, RigidBody3D,
 };
 use godot::obj::Inherits;
 use godot::prelude::*;
@@ -31,6 +32,11 @@ pub fn live<T: GodotClass>(object: &Gd<T>) -> Option<Live<'_, T>> {
 }
 
 impl<'a, T: GodotClass> Live<'a, T> {
+    /// For prefetching only.
+    pub fn address(&self) -> usize {
+        self.object.addr()
+    }
+
     pub fn upcast<Base: GodotClass>(self) -> Live<'a, Base>
     where
         T: Inherits<Base>,
@@ -144,6 +150,12 @@ methods! {
     PhysicsServer3D {
         fn body_is_axis_locked(body: Rid, axis: i64) -> bool = 587853580;
         fn body_is_omitting_force_integration(body: Rid) -> bool = 4155700596;
+    }
+    PhysicsTestMotionParameters3D {
+        fn set_collide_separation_ray_enabled(enabled: bool) = 2586408642;
+        fn set_from(from: Transform3D) = 2952846383;
+        fn set_motion(motion: Vector3) = 3460891852;
+        fn set_recovery_as_collision_enabled(enabled: bool) = 2586408642;
     }
     RenderingServer {
         fn instance_set_transform(instance: Rid, transform: Transform3D) = 3935195649;

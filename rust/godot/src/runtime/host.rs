@@ -1,17 +1,19 @@
 //! Answers the world's questions from the engine's nodes.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use glam::DVec3;
 use godot::classes::{CharacterBody3D, Engine, World3D};
 use godot::prelude::*;
 use leash_core::body::{Contact, Kind, SolverBody};
 use leash_core::character::CharacterState;
+use leash_core::prefetch;
 use leash_core::solver::Blocked;
 use leash_world::peers::Peer;
 use leash_world::{
-    Action, BodyClass, BodyId, BodySettings, BodySnapshot, FoundJoint, Host, NodeId, Output, Pose, Presence,
-    Reading, Sweep,
+    Action, BodyClass, BodyId, BodySettings, BodySnapshot, FoundJoint, Host, Need, NodeId, Output, Pose,
+    Presence, Reading, Sweep,
 };
 use slotmap::SecondaryMap;
 
@@ -24,6 +26,9 @@ use crate::engine::convert::{to_core, to_pose};
 use crate::engine::direct::{Live, live};
 use crate::engine::node_ref::{NodeRef, alive, body_of, is_under, node_id};
 use crate::engine::{claims, tree};
+
+/// The part of a body's node that paid to prefetch in Godot 4.6. A wrong guess costs only time.
+const NODE_BYTES: Range<usize> = 640..1280;
 
 #[derive(Default)]
 pub struct EngineHost {
@@ -42,6 +47,8 @@ pub struct EngineHost {
 struct BodyNode {
     id: NodeId,
     spatial: NodeRef,
+    /// Of the node, for prefetching.
+    address: usize,
     movable: Option<Movable>,
     dynamic: Option<Dynamic>,
     fall_speed: Option<Box<FallSpeed>>,
@@ -99,9 +106,17 @@ impl EngineHost {
         }
     }
 
-    /// What is known of the fall speed that a character's script keeps, if the body is still tracked.
-    pub fn fall_speed(&mut self, body: BodyId) -> Option<&mut Option<Box<FallSpeed>>> {
-        Some(&mut self.bodies.get_mut(body)?.fall_speed)
+    /// The body's node if that is in the tree, and what is known of the fall speed that its script keeps.
+    pub fn take_for_move(&mut self, body: BodyId) -> Option<(Movable, Option<Box<FallSpeed>>)> {
+        let body = self.bodies.get_mut(body)?;
+        body.spatial.live().filter(|node| node.is_inside_tree())?;
+        Some((body.movable.clone()?, body.fall_speed.take()))
+    }
+
+    pub fn keep_fall_speed(&mut self, body: BodyId, fall_speed: Box<FallSpeed>) {
+        if let Some(body) = self.bodies.get_mut(body) {
+            body.fall_speed = Some(fall_speed);
+        }
     }
 
     fn character(&self, body: BodyId) -> Option<Live<'_, CharacterBody3D>> {
@@ -167,8 +182,9 @@ impl Host for EngineHost {
                 .attachable_under(&node)
                 .map(|attachable| (attachable, self.attachables[&attachable])),
         };
+        let address = live(&node).map_or(0, |node| node.address());
         let spatial = node.try_cast().ok().into();
-        self.bodies.insert(body, BodyNode { id, spatial, movable, dynamic: None, fall_speed: None });
+        self.bodies.insert(body, BodyNode { id, spatial, address, movable, dynamic: None, fall_speed: None });
         class
     }
 
@@ -183,6 +199,17 @@ impl Host for EngineHost {
             body.dynamic.iter_mut().for_each(Dynamic::stop_reporting_contacts);
             exits::stop_listening(&mut node);
         }
+    }
+
+    fn expect(&self, soon: BodyId, sooner: BodyId, need: Need) {
+        match (self.bodies.get(soon), need) {
+            (Some(body), Need::All) => prefetch::value(body),
+            (Some(body), Need::Pose) => prefetch::value(&body.spatial),
+            (None, _) => {}
+        }
+        let Some(body) = self.bodies.get(sooner) else { return };
+        prefetch::bytes(body.address, NODE_BYTES);
+        body.dynamic.iter().filter(|_| need == Need::All).for_each(Dynamic::prefetch);
     }
 
     fn snapshot(&self, body: BodyId) -> BodySnapshot {

@@ -5,10 +5,12 @@ use godot::classes::RenderingServer;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use leash_core::drawn::{Route, Scratch};
-use leash_world::{Host, RopeId};
+use leash_core::prefetch;
+use leash_world::{Host, Need, RopeId};
+use slotmap::SecondaryMap;
 
 use super::{Runtime, fittings, signals, with};
-use crate::draw::{DrawContext, Frame, Moment};
+use crate::draw::{DrawContext, Frame, Moment, RopeDrawing};
 use crate::engine::connect::connect;
 use crate::engine::node_ref::alive;
 use crate::engine::{claims, tree};
@@ -71,7 +73,9 @@ pub fn simulate(dt: f64, is_paused: bool) {
         let locate = |node, record| host.pose_at(Moment::PHYSICS, node, record);
         clock.advance(if is_paused { 0.0 } else { dt });
         let outside = &mut clock.outside(spaces, Moment::PHYSICS);
-        for (id, rope) in world.ropes_in_tree() {
+        let ids = world.active_ids();
+        for (index, &id) in ids.iter().enumerate() {
+            let Some(rope) = world.rope(id).filter(|rope| rope.is_in_tree()) else { continue };
             let drawing = &mut drawings[id];
             if drawing.awaits_look() {
                 drawing.read_route(rope, &locate, route);
@@ -82,13 +86,22 @@ pub fn simulate(dt: f64, is_paused: bool) {
             if !drawing.needs_ticks(rope) || !runs(drawing.is_fading()) {
                 continue;
             }
+            world.look_ahead(index, host, Need::Pose);
             drawing.read_route(rope, &locate, route);
             drawing.tick(rope, route, dt, outside, scratch);
             if rope.announced && !drawing.is_fading() {
                 alive::<Node>(rope.node).into_iter().for_each(|mut leash| leash.queue_free());
             }
+            look_ahead(&ids[index..], drawings, true);
         }
     });
+}
+
+/// Prefetches the drawings that follow the first of `ids`.
+fn look_ahead(ids: &[RopeId], drawings: &SecondaryMap<RopeId, RopeDrawing>, for_a_tick: bool) {
+    let drawing = |ahead: usize| drawings.get(*ids.get(ahead)?);
+    drawing(2).into_iter().for_each(prefetch::value);
+    drawing(1).inspect(|drawing| drawing.prefetch(for_a_tick));
 }
 
 /// Draws every rope from its ends as they will be rendered.
@@ -115,7 +128,8 @@ fn paint(Runtime { world, host, drawings, shots, renderer, spaces, clock, .. }: 
     let outside = &mut clock.outside(spaces, moment);
     let locate = |node, record| host.pose_at(moment, node, record);
     context.begin_frame(&tree);
-    for &id in world.active_ids() {
+    let ids = world.active_ids();
+    for (index, &id) in ids.iter().enumerate() {
         let Some(drawing) = drawings.get_mut(id).filter(|drawing| drawing.needs_frames(context)) else {
             continue;
         };
@@ -123,9 +137,11 @@ fn paint(Runtime { world, host, drawings, shots, renderer, spaces, clock, .. }: 
             continue;
         }
         let Some(rope) = world.rope(id).filter(|rope| rope.is_in_tree()) else { continue };
+        world.look_ahead(index, host, Need::Pose);
         drawing.read_route(rope, &locate, route);
         let frame = &mut Frame { route, blend: moment.blend(rope), owner: rope.node, rope: Some(rope) };
         drawing.draw(context, frame, outside);
+        look_ahead(&ids[index..], drawings, false);
     }
     for (&owner, shot) in shots {
         if shot.drawing.needs_frames(context) {

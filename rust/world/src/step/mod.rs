@@ -17,7 +17,7 @@ mod sweeper;
 use leash_core::body::{Kind, Outcome};
 use leash_core::tick::Tick;
 
-use crate::host::{Host, Presence, Spaces};
+use crate::host::{Host, Need, Presence, Spaces};
 use crate::ids::{BodyId, NodeId, RopeId};
 use crate::world::{CourseScratch, World};
 use batch::Batch;
@@ -123,6 +123,7 @@ impl Stepper {
             } else if !world.ropes.contains_key(id) || self.stands_still(id, world, host) {
                 continue;
             }
+            world.look_ahead(index, host, Need::All);
             self.prepare(id, world, host, spaces);
             let rope = &world.ropes[id];
             let is_awake = !world.sleeps(rope.group);

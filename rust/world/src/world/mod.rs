@@ -19,6 +19,7 @@ use std::ops::{Deref, DerefMut};
 
 use glam::DVec3;
 use leash_core::polyline::unit_pull;
+use leash_core::prefetch;
 use slotmap::{SecondaryMap, SlotMap};
 
 pub use distances::{Place, Push};
@@ -27,7 +28,7 @@ pub(crate) use wrapping::CourseScratch;
 
 use crate::body::Body;
 use crate::event::Event;
-use crate::host::Host;
+use crate::host::{Host, Need};
 use crate::ids::{BodyId, GroupId, NodeId, RopeId, SessionId};
 use crate::peers::Session;
 use crate::rope::{Ending, Rope};
@@ -80,6 +81,22 @@ impl World {
     /// As [`Self::ropes_in_tree`], but unread, and with those that have left since the last [`Self::prune`].
     pub fn active_ids(&self) -> &[RopeId] {
         &self.active
+    }
+
+    /// Prefetches for a pass over the active ropes that has come to `index`. A rope leads to its bodies, and
+    /// those to their nodes, so each is asked for one rope later than the last.
+    pub fn look_ahead(&self, index: usize, host: &dyn Host, need: Need) {
+        let rope = |ahead: usize| self.rope(*self.active.get(index + ahead)?);
+        rope(3).into_iter().for_each(prefetch::value);
+        let Some((soon, sooner)) = rope(2).zip(rope(1)) else { return };
+        for (soon, sooner) in soon.path.ends.iter().zip(&sooner.path.ends) {
+            if need == Need::All
+                && let Some(body) = soon.body.and_then(|body| self.bodies.get(body))
+            {
+                prefetch::value(body);
+            }
+            host.expect(soon.record, sooner.record, need);
+        }
     }
 
     pub fn view<'a>(&'a self, id: RopeId, host: &'a dyn Host) -> Option<RopeView<'a>> {

@@ -1,7 +1,7 @@
 use glam::DVec3;
 use leash_core::body::Kind;
 use leash_core::rope::Reason;
-use leash_world::{NodeId, RopeId};
+use leash_world::{Host, NodeId, Presence, RopeId};
 
 use crate::game::*;
 
@@ -68,4 +68,26 @@ fn a_steady_tick_of_the_world_allocates_nothing() {
     }
     game.run(1.0, |_| ());
     assert_eq!(allocation_counter::measure(|| game.run(1.0, |_| ())).count_total, 0);
+}
+
+#[test]
+fn a_sleepers_stillness_lasts_until_its_route_may_have_changed() {
+    type Change = fn(&mut Game, RopeId, NodeId);
+    let changes: [Change; 4] = [
+        |game, _, load| game.nodes[load].position.x += 0.01,
+        |game, _, _| game.nodes[NodeId(1)].position.x += 0.01,
+        |game, rope, _| game.edit(rope).set_length(2.1),
+        |game, _, load| game.set_presence(load, Presence::Freed),
+    ];
+    for change in changes {
+        let mut game = Game::default();
+        let (rope, load) = game.hang(10.0, cable(2.0));
+        let stillness = |game: &Game| game.world.stillness(rope, &|node, record| game.nodes.pose(node, record));
+        game.run(0.9, |game| assert_eq!(stillness(game), None));
+        game.run(0.5, |_| ());
+        let asleep = stillness(&game);
+        game.run(0.5, |game| assert!(asleep.is_some() && stillness(game) == asleep));
+        change(&mut game, rope, load);
+        game.run(3.0, |game| assert_ne!(stillness(game), asleep));
+    }
 }

@@ -68,6 +68,8 @@ pub(super) struct Stance {
     pub lifted: bool,
     /// How fast the ropes slide it along the floor.
     pub slide: f64,
+    /// A move (m) that has been swept in this tick, and met nothing.
+    clear_move: Option<DVec3>,
     feet_rows: std::ops::Range<usize>,
     surfaces: ArrayVec<Surface, 4>,
 }

@@ -93,7 +93,11 @@ impl Group<'_> {
         let motion = (moving - kept) * self.dt;
         if !self.ride(number, motion) {
             let offset = kept * self.dt - stance.intent.moved;
-            self.data.bodies[body].outcome.shift = self.slide(body, offset, motion, stance.shoved).0;
+            self.data.bodies[body].outcome.shift = if stance.clear_move == Some(motion) {
+                offset + motion
+            } else {
+                self.slide(body, offset, motion, stance.shoved).0
+            };
         }
         let character = &self.data.characters[number];
         let wall = stance.pressed().find(|&wall| stance.pull.dot(wall) < 0.0);

@@ -32,7 +32,7 @@ impl Group<'_> {
     /// A move along a wall would not find it again.
     pub(super) fn find_last_surfaces(&mut self, number: usize) {
         for normal in self.data.characters[number].conduct.pressed.into_iter().flatten() {
-            self.add_surface(number, -normal * LOOK_AHEAD);
+            self.add_surface(number, DVec3::ZERO, -normal);
         }
     }
 
@@ -41,20 +41,20 @@ impl Group<'_> {
         let (character, stance) = (&self.data.characters[number], &self.work.stances[number]);
         let motion = (self.work.motions[character.body].next.linear - self.kept_velocity(number)) * self.dt;
         let is_moved = stance.pull != DVec3::ZERO || character.conduct.carried;
-        is_moved
-            && motion.length() > FITS
-            && self.add_surface(number, motion + motion.normalize() * LOOK_AHEAD)
+        is_moved && motion.length() > FITS && self.add_surface(number, motion, motion.normalize())
     }
 
-    fn add_surface(&mut self, number: usize, reach: DVec3) -> bool {
+    /// Looks along `motion`, and a little further in the direction `onward`.
+    fn add_surface(&mut self, number: usize, motion: DVec3, onward: DVec3) -> bool {
         let (character, stance) = (&self.data.characters[number], &self.work.stances[number]);
         if stance.surfaces.is_full() || character.conduct.climb.is_some() {
             return false;
         }
         let (kept, floor) = (self.kept_velocity(number), stance.floor.unwrap_or_default());
-        let offset = kept * self.dt - stance.intent.moved;
-        let Some(hit) = self.sweeper.sweep(character.body, offset, reach, stance.shoved.or(stance.ground))
-        else {
+        let (offset, reach) = (kept * self.dt - stance.intent.moved, motion + onward * LOOK_AHEAD);
+        let ignored = stance.shoved.or(stance.ground);
+        let Some(hit) = self.sweeper.sweep(character.body, offset, reach, ignored) else {
+            self.work.stances[number].clear_move = ignored.is_none().then_some(motion);
             return false;
         };
         let mut known = stance.surfaces.iter().map(|surface| surface.normal).chain([floor]);

@@ -34,11 +34,10 @@ pub fn read_character(character: &Live<CharacterBody3D>, body: &mut SolverBody) 
     }
 }
 
-/// Call when it has been moved.
-pub(super) fn finish_move(character: &mut Gd<CharacterBody3D>, outcome: &Outcome) {
-    if let Some(character) = live(character) {
-        character.set_velocity(to_godot(to_core(character.get_velocity()) + outcome.velocity_change));
-    }
+/// Call when it has been moved, which may have freed it.
+pub(super) fn finish_move(mut character: Gd<CharacterBody3D>, outcome: &Outcome) {
+    let Some(moved) = live(&character).filter(|node| node.is_inside_tree()) else { return };
+    moved.set_velocity(to_godot(to_core(moved.get_velocity()) + outcome.velocity_change));
     if outcome.lands {
         character.apply_floor_snap();
     }

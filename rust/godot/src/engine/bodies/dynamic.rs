@@ -6,6 +6,7 @@ use godot::classes::rigid_body_3d::{CenterOfMassMode, DampMode};
 use godot::classes::{PhysicsDirectBodyState3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 use leash_core::body::{Contact, DROWSY_SPEED, Kind, Outcome, Rigid, SolverBody};
+use leash_core::prefetch;
 use leash_world::Pose;
 
 use super::contacts::{ContactReports, friction_of};
@@ -17,10 +18,13 @@ use crate::engine::direct::{Live, live};
 const SETTINGS_TICKS: u32 = 16;
 /// m². Moment of inertia over mass for an unstepped body with no shape: a 1 m cube's.
 const GUESSED_INERTIA: f64 = 1.0 / 6.0;
+/// About the size of a body's direct state in the engine. A wrong guess costs only time.
+const STATE_BYTES: usize = 384;
 
 pub struct Dynamic {
     rid: Rid,
     state: Gd<PhysicsDirectBodyState3D>,
+    state_address: usize,
     settings: RareSettings,
     settings_expire_in: u32,
     reports: ContactReports,
@@ -50,9 +54,11 @@ struct RareSettings {
 impl Dynamic {
     pub fn new(movable: &Movable) -> Option<Self> {
         let rid = movable.body().get_rid();
+        let state = PhysicsServer3D::singleton().body_get_direct_state(rid)?;
         Some(Self {
             rid,
-            state: PhysicsServer3D::singleton().body_get_direct_state(rid)?,
+            state_address: live(&state)?.address(),
+            state,
             settings: RareSettings::default(),
             settings_expire_in: 0,
             reports: ContactReports::default(),
@@ -69,6 +75,10 @@ impl Dynamic {
     /// The centre of mass, local to the body.
     pub fn centre(&self) -> Vector3 {
         from_single(self.centre)
+    }
+
+    pub fn prefetch(&self) {
+        prefetch::bytes(self.state_address, 0..STATE_BYTES);
     }
 
     pub fn expire(&mut self) {

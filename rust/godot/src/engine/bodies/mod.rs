@@ -13,7 +13,7 @@ mod movable;
 mod riders;
 
 use glam::DVec3;
-use godot::classes::{CharacterBody3D, PhysicsBody3D, PhysicsServer3D, Window};
+use godot::classes::{PhysicsBody3D, PhysicsServer3D, Window};
 use godot::prelude::*;
 use leash_core::body::Outcome;
 
@@ -27,6 +27,7 @@ pub use movable::Movable;
 pub use riders::Riders;
 
 use super::convert::{to_core, to_godot};
+use super::direct::live;
 
 /// With physics on its own thread, what scripts did to bodies waits in a queue that direct states,
 /// rays and sweeps pass by. Asking the server a question empties it.
@@ -43,22 +44,27 @@ pub fn wake(body: &PhysicsBody3D) {
 }
 
 /// Moves a kinematic body or a character. This can run the node's script.
-pub fn shift(node: Gd<Node3D>, outcome: &Outcome) {
-    let position = to_core(node.get_global_position()) + outcome.shift;
-    if let Some(mut character) =
-        place(node, position).and_then(|node| node.try_cast::<CharacterBody3D>().ok())
-    {
-        character::finish_move(&mut character, outcome);
+pub fn shift(body: Movable, outcome: &Outcome) {
+    let shifted = |position| position + outcome.shift;
+    match body {
+        Movable::Rigid(body) => place(&body, shifted),
+        Movable::Bone(body) => place(&body, shifted),
+        Movable::Animatable(body) => place(&body, shifted),
+        Movable::Character(body) => {
+            place(&body, shifted);
+            character::finish_move(body, outcome);
+        }
     }
 }
 
-/// This can run the node's script. Returns the node if it is still in the tree after that.
-pub fn place(mut node: Gd<Node3D>, position: DVec3) -> Option<Gd<Node3D>> {
-    let is_there = |node: &Gd<Node3D>| node.is_instance_valid() && node.is_inside_tree();
-    node.set_global_position(to_godot(position));
+/// Puts a node that is in the tree where `to` says, given where it is. This can run the node's script.
+pub fn place<T: Inherits<Node3D> + Inherits<Node>>(node: &Gd<T>, to: impl FnOnce(DVec3) -> DVec3) {
+    let in_tree = || live(node).filter(|node| node.is_inside_tree());
+    let Some(from) = in_tree().map(|node| to_core(node.get_global_transform().origin)) else { return };
+    let mut spatial = node.clone().upcast::<Node3D>();
+    spatial.set_global_position(to_godot(to(from)));
     // The engine has already sent this tick's transforms to the physics server.
-    if is_there(&node) {
-        node.force_update_transform();
+    if in_tree().is_some() {
+        spatial.force_update_transform();
     }
-    Some(node).filter(is_there)
 }

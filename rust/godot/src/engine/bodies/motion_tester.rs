@@ -6,6 +6,7 @@ use leash_core::solver::Blocked;
 use leash_world::{NodeId, Sweep};
 
 use crate::engine::convert::{from_pose, to_core, to_godot};
+use crate::engine::direct::live;
 
 pub struct MotionTester {
     parameters: Gd<PhysicsTestMotionParameters3D>,
@@ -37,10 +38,11 @@ impl MotionTester {
         } else if std::mem::replace(&mut self.ignored, ignored) != ignored {
             parameters.set_exclude_objects(&ignored.into_iter().map(|node| node.0 as i64).collect());
         }
-        parameters.set_recovery_as_collision_enabled(feels_touch);
-        parameters.set_collide_separation_ray_enabled(feels_touch);
-        parameters.set_from(from);
-        parameters.set_motion(to_godot(motion));
+        let sweep = live(parameters)?;
+        sweep.set_recovery_as_collision_enabled(feels_touch);
+        sweep.set_collide_separation_ray_enabled(feels_touch);
+        sweep.set_from(from);
+        sweep.set_motion(to_godot(motion));
         if !PhysicsServer3D::singleton().body_test_motion_ex(body, &*parameters).result(&*result).done() {
             return None;
         }

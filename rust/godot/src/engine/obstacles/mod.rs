@@ -7,9 +7,9 @@ mod shape_data;
 mod solids;
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
+use foldhash::{HashMap, HashMapExt};
 use glam::DVec3;
 use godot::classes::{Engine, PhysicsDirectSpaceState3D, PhysicsServer3D};
 use godot::prelude::*;

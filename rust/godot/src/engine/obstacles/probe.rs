@@ -1,7 +1,6 @@
 //! Asks the engine which shapes overlap a box.
 
-use std::collections::HashMap;
-
+use foldhash::{HashMap, HashMapExt};
 use godot::classes::{
     BoxShape3D, PhysicsDirectSpaceState3D, PhysicsServer3D, PhysicsShapeQueryParameters3D, Shape3D,
     SoftBody3D, SphereShape3D,

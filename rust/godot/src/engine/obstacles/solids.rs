@@ -1,9 +1,9 @@
 //! One solid for each of the engine's shapes, whatever its space, rebuilt when the shape changes.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use foldhash::HashMap;
 use godot::classes::{CsgShape3D, Shape3D};
 use godot::prelude::*;
 use leash_core::solid::Solid;
