@@ -37,6 +37,7 @@ impl Touches {
         self.points.is_empty()
     }
 
+    #[inline]
     pub fn clear(&mut self) {
         self.points.clear();
     }

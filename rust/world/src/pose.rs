@@ -14,6 +14,7 @@ impl Pose {
     }
 
     /// `local` in world space, without rounding the sum to 32 bits.
+    #[inline]
     pub fn place(&self, local: Vec3) -> DVec3 {
         self.origin.as_dvec3() + (self.basis * local).as_dvec3()
     }

@@ -111,12 +111,13 @@ pub(super) fn estimate_unseen(body: &SolverBody) -> Unseen {
         return Unseen::default();
     };
     // A script may have changed the velocity since the engine's step; the position tells what it was.
-    let by_position = (body.position - position) / memory.dt;
-    let gap = by_position.distance(body.velocity) * memory.dt;
-    let is_changed = gap > 4.0 * rounding_at(body.position) + 1e-7 && gap < TELEPORT;
-    let actual = if is_changed { by_position } else { body.velocity };
+    let (moved, rate) = (body.position - position, memory.dt.recip());
+    let (gap, rounding) =
+        (moved.distance_squared(body.velocity * memory.dt), 4.0 * rounding_at(body.position) + 1e-7);
+    let is_changed = gap > rounding * rounding && gap < TELEPORT * TELEPORT;
+    let actual = if is_changed { moved * rate } else { body.velocity };
     let next = |estimates: [DVec3; 2], miss: DVec3| {
-        [(agreed(estimates) + miss / memory.dt).clamp_length_max(MOST_UNSEEN), estimates[0]]
+        [(agreed(estimates) + miss * rate).clamp_length_max(MOST_UNSEEN), estimates[0]]
     };
     [next(memory.unseen[0], actual - expected), next(memory.unseen[1], body.rigid.spin - memory.spin)]
 }

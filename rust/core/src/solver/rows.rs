@@ -165,6 +165,13 @@ impl Group<'_> {
                 continue;
             };
             let leg = self.legs(rope)[index];
+            let span = if leg.is_short { self.short_span(rope, index) } else { leg.vector.length() };
+            let (stiffness, calm) =
+                (tension / span.max(SHORTEST_SPAN), calm || leg.is_short || leg.is_stopped);
+            let most_mobility = self.most_mobility(&station) + self.most_mobility(&next);
+            if !calm && stiffness * self.dt * self.dt * most_mobility <= RESOLVED_STIFFNESS {
+                continue;
+            }
             let Some(along) = leg.along.try_normalize() else { continue };
             let (first, second) = along.any_orthonormal_pair();
             // Feet hold a character sideways.
@@ -175,22 +182,26 @@ impl Group<'_> {
                 end.driven().map_or(end.travel / self.dt, |body| self.work.motions[body].next.linear)
             };
             let ends = [station, next].map(|end| (sprung(&end), end.lever, travel(&end)));
-            let span = if leg.is_short { self.short_span(rope, index) } else { leg.vector.length() };
             for across in [first, second] {
                 let ends = [(ends[0], -across), (ends[1], across)];
                 let parts = ends.map(|((body, lever, _), across)| Some((body?, Twist::at(lever, across))));
                 let fixed = ends.iter().filter(|((body, ..), _)| body.is_none());
                 let fixed_speed = fixed.map(|((.., velocity), across)| velocity.dot(*across)).sum::<f64>()
                     + leg.vector.dot(across) / self.dt;
-                self.push_spring(
-                    Spring {
-                        parts,
-                        fixed_speed,
-                        stiffness: tension / span.max(SHORTEST_SPAN),
-                        blend: SIDEWAYS,
-                    },
-                    calm || leg.is_short || leg.is_stopped,
-                );
+                self.push_spring(Spring { parts, fixed_speed, stiffness, blend: SIDEWAYS }, calm);
+            }
+        }
+    }
+
+    /// 1/kg that no direction at the station exceeds. A matrix's trace bounds its eigenvalues.
+    fn most_mobility(&self, station: &StationMotion) -> f64 {
+        let Some(body) = station.driven() else { return 0.0 };
+        let rigid = &self.data.bodies[body].rigid;
+        match self.stance(body) {
+            Some(stance) => stance.mobility.diagonal().element_sum(),
+            None => {
+                rigid.inverse_mass.max_element()
+                    + station.lever.length_squared() * rigid.inverse_inertia.diagonal().element_sum()
             }
         }
     }

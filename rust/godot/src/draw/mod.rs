@@ -71,22 +71,26 @@ impl RopeDrawing {
         before
     }
 
+    #[inline(always)]
     fn follow_style(&mut self) {
-        let before = self.style.settings.look;
-        if self.style.refresh() {
-            let look = self.style.settings.look;
-            self.picture.restyle(
-                &self.style.settings,
-                (look.segments, look.shape) != (before.segments, before.shape),
-            );
-            if look.shape != before.shape {
-                self.environs.look_soon();
-            }
-            if look != before {
-                self.rope.wake();
-            }
-            self.changed = true;
+        if self.style.is_stale() {
+            self.restyle();
         }
+    }
+
+    fn restyle(&mut self) {
+        let before = self.style.settings.look;
+        self.style.refresh();
+        let look = self.style.settings.look;
+        self.picture
+            .restyle(&self.style.settings, (look.segments, look.shape) != (before.segments, before.shape));
+        if look.shape != before.shape {
+            self.environs.look_soon();
+        }
+        if look != before {
+            self.rope.wake();
+        }
+        self.changed = true;
     }
 
     /// Asks the CPU for what a tick or a frame reads through it.

@@ -43,6 +43,7 @@ impl Moment {
     }
 
     /// In world space, if the node is in the tree.
+    #[inline(always)]
     pub fn transform_of(self, node: &Live<Node3D>) -> Option<Transform3D> {
         node.is_inside_tree().then(|| match self.fraction {
             Some(_) => node.get_global_transform_interpolated(),

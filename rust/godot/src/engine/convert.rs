@@ -39,9 +39,13 @@ pub fn to_saved(vector: Vector3) -> Vector {
     Vector(vector.to_array())
 }
 
+#[inline(always)]
 pub fn to_pose(Transform3D { basis, origin }: Transform3D) -> Pose {
-    let [x, y, z] = basis.to_cols().map(to_single);
-    Pose { basis: Mat3::from_cols(x, y, z), origin: to_single(origin) }
+    let [x, y, z] = basis.rows;
+    Pose {
+        basis: Mat3::from_cols(to_single(x), to_single(y), to_single(z)).transpose(),
+        origin: to_single(origin),
+    }
 }
 
 pub fn from_pose(Pose { basis, origin }: Pose) -> Transform3D {

@@ -49,6 +49,7 @@ impl<T: Inherits<Node>> NodeRef<T> {
     }
 
     /// As [`Self::get`], for direct calls.
+    #[inline(always)]
     pub fn live(&self) -> Option<Live<'_, T>> {
         live(self.node.as_ref().filter(|node| !claims::is_off_limits(node_id(node)))?)
     }
@@ -89,6 +90,7 @@ fn is_usable<T: GodotClass>(node: &Gd<T>) -> bool {
 }
 
 /// None once it has been freed, while another thread has [claimed](claims) it, or if it is of another class.
+#[inline(never)]
 pub fn alive<T: GodotClass>(node: NodeId) -> Option<Gd<T>> {
     if claims::is_off_limits(node) {
         return None;

@@ -124,16 +124,22 @@ impl EngineHost {
         live(character)
     }
 
+    #[inline(always)]
     fn on_spatial<R>(
         &self,
         node: NodeId,
         record: BodyId,
         read: impl FnOnce(&Live<Node3D>) -> Option<R>,
     ) -> Option<R> {
-        match self.bodies.get(record).filter(|body| body.id == node) {
-            Some(body) => read(&body.spatial.live()?),
-            None => read(&live(&alive(node)?)?),
-        }
+        let found;
+        let spatial = match self.bodies.get(record).filter(|body| body.id == node) {
+            Some(body) => body.spatial.live()?,
+            None => {
+                found = alive(node)?;
+                live(&found)?
+            }
+        };
+        read(&spatial)
     }
 }
 

@@ -36,7 +36,9 @@ impl Batch {
             [(&a.0, on_a.map(|body| &mut body.last.read)), (&b.0, on_b.map(|body| &mut body.last.read))];
         if steady::step(&mut rope.state, ends, self.pace.tick) {
             self.stepped += 1;
-            return a.1.into_iter().chain(b.1).for_each(|body| self.put_out(body, world));
+            a.1.inspect(|&body| self.put_out(body, world));
+            b.1.inspect(|&body| self.put_out(body, world));
+            return;
         }
         for (mut station, body) in [a, b] {
             station.body = body.map(|body| self.push_body(body, &mut bodies[body], host));

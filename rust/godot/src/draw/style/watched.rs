@@ -29,13 +29,17 @@ impl WatchedStyle {
         self.seen = None;
     }
 
-    /// Brings `settings` up to date, and tells whether it had to.
-    pub fn refresh(&mut self) -> bool {
-        let revision = self.source.as_ref().map_or(0, |(_, revision)| revision.load(Ordering::Relaxed));
-        if self.seen.replace(revision) == Some(revision) {
-            return false;
-        }
+    fn revision(&self) -> u64 {
+        self.source.as_ref().map_or(0, |(_, revision)| revision.load(Ordering::Relaxed))
+    }
+
+    /// Whether `settings` needs [`Self::refresh`].
+    pub fn is_stale(&self) -> bool {
+        self.seen != Some(self.revision())
+    }
+
+    pub fn refresh(&mut self) {
+        self.seen = Some(self.revision());
         self.settings = self.source.as_ref().map(|(style, _)| style.bind().settings()).unwrap_or_default();
-        true
     }
 }

@@ -7,9 +7,10 @@ mod shape_data;
 mod solids;
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::fast::RandomState;
 use glam::DVec3;
 use godot::classes::{Engine, PhysicsDirectSpaceState3D, PhysicsServer3D};
 use godot::prelude::*;
@@ -94,8 +95,8 @@ struct SpaceObstacles {
     gravity: GravityProbe,
     solids: Rc<RefCell<Solids>>,
     /// The bodies read in this tick, and their shapes by index.
-    bodies: HashMap<Rid, Option<PlacedBody>>,
-    placed: HashMap<(Rid, i32), Option<Obstacle>>,
+    bodies: HashMap<Rid, Option<PlacedBody>, RandomState>,
+    placed: HashMap<(Rid, i32), Option<Obstacle>, RandomState>,
     hits: Vec<ShapeHit>,
 }
 
@@ -108,8 +109,8 @@ impl SpaceObstacles {
             probe: Probe::new(),
             gravity: GravityProbe::new(),
             solids,
-            bodies: HashMap::new(),
-            placed: HashMap::new(),
+            bodies: HashMap::default(),
+            placed: HashMap::default(),
             hits: Vec::new(),
         }
     }

@@ -1,6 +1,8 @@
 //! Asks the engine which shapes overlap a box.
 
-use foldhash::{HashMap, HashMapExt};
+use std::collections::HashMap;
+
+use foldhash::fast::RandomState;
 use godot::classes::{
     BoxShape3D, PhysicsDirectSpaceState3D, PhysicsServer3D, PhysicsShapeQueryParameters3D, Shape3D,
     SoftBody3D, SphereShape3D,
@@ -57,7 +59,7 @@ impl Size {
 
 pub(super) struct Probe {
     query: Gd<PhysicsShapeQueryParameters3D>,
-    shapes: HashMap<Size, Gd<Shape3D>>,
+    shapes: HashMap<Size, Gd<Shape3D>, RandomState>,
     is_jolt: Option<bool>,
     /// The result's keys, made once: `rid`, `shape` and `collider_id`.
     keys: [Variant; 3],
@@ -67,7 +69,7 @@ impl Probe {
     pub fn new() -> Self {
         Self {
             query: PhysicsShapeQueryParameters3D::new_gd(),
-            shapes: HashMap::new(),
+            shapes: HashMap::default(),
             is_jolt: None,
             keys: ["rid", "shape", "collider_id"].map(|key| key.to_variant()),
         }

@@ -1,9 +1,10 @@
 //! One solid for each of the engine's shapes, whatever its space, rebuilt when the shape changes.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use foldhash::HashMap;
+use foldhash::fast::RandomState;
 use godot::classes::{CsgShape3D, Shape3D};
 use godot::prelude::*;
 use leash_core::solid::Solid;
@@ -36,7 +37,7 @@ pub(super) struct Source {
 
 #[derive(Default)]
 pub(super) struct Solids {
-    by_shape: HashMap<Rid, CachedSolid>,
+    by_shape: HashMap<Rid, CachedSolid, RandomState>,
     tick: u64,
     next_sweep: u64,
     has_big: bool,
