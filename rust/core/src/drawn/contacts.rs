@@ -139,12 +139,16 @@ impl Search<'_> {
 ///
 /// Distance to a convex solid is convex along a line, so its tangents at two places cross below
 /// it. The crossing closes in on the minimum, and the blend of the two planes clears the solid.
+#[inline(always)]
 fn nearest_between(
     obstacle: &Obstacle,
     pair: &[DVec3],
     mut sides: [Proximity; 2],
     reach: f64,
 ) -> Option<(f64, Proximity)> {
+    if sides[0].normal.distance_squared(sides[1].normal) < FLAT * FLAT {
+        return None;
+    }
     let (heading, length) = (pair[1] - pair[0]).normalize_and_length();
     let slopes = |sides: [Proximity; 2]| sides.map(|side| side.normal.dot(heading));
     let [falling, rising] = slopes(sides);

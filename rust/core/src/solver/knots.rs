@@ -31,18 +31,14 @@ impl Knots {
     pub fn plan(&mut self, rows: &[Row], terms: &[Term], slots: usize) -> Option<usize> {
         self.firsts.clear();
         self.firsts.extend(0..slots);
-        self.scaled.resize(terms.len(), DVec3::ZERO);
         for row in rows.iter().filter(|row| row.free) {
             let first = terms[row.terms.clone()].iter().map(|term| term.slot).min().unwrap_or(0);
-            for index in row.terms.clone() {
-                let Term { slot, direction, response } = terms[index];
-                let squares = direction.linear * response.linear;
+            for &Term { slot, direction, response } in &terms[row.terms.clone()] {
                 if response.angular != DVec3::ZERO
-                    || squares.element_sum() >= STIFFEST_KNOT_ROW * row.compliance
+                    || direction.linear.dot(response.linear) >= STIFFEST_KNOT_ROW * row.compliance
                 {
                     return None;
                 }
-                self.scaled[index] = squares.map(f64::sqrt).copysign(direction.linear);
                 self.firsts[slot] = self.firsts[slot].min(first);
             }
         }
@@ -57,10 +53,16 @@ impl Knots {
         self.speeds.clear();
         self.speeds.resize(3 * self.firsts.len(), 0.0);
         let free = || rows.iter().enumerate().filter(|(_, row)| row.free);
+        self.scaled.resize(terms.len(), DVec3::ZERO);
+        for index in free().flat_map(|(_, row)| row.terms.clone()) {
+            let Term { direction, response, .. } = &terms[index];
+            self.scaled[index] =
+                (direction.linear * response.linear).map(f64::sqrt).copysign(direction.linear);
+        }
         let parts = |row: &Row| row.terms.clone().map(|index| (3 * terms[index].slot, self.scaled[index]));
         for (number, row) in free() {
             for (start, own) in parts(row) {
-                for (axis, weight) in (own / row.compliance).to_array().into_iter().enumerate() {
+                for (axis, weight) in (own * row.compliance.recip()).to_array().into_iter().enumerate() {
                     self.speeds[start + axis] += weight * residual[number];
                     for (column, other) in parts(row).filter(|(column, _)| *column <= start) {
                         let entries = self.skyline.entries_from(start + axis, column);

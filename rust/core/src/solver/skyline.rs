@@ -21,16 +21,17 @@ impl Skyline {
     /// Becomes the identity, with room in each row from the column given. Rows that fill the last block stay so.
     pub fn reset(&mut self, firsts: &[usize]) {
         self.rows.clear();
-        self.values.clear();
+        let mut size = 0;
         for block in firsts.chunks(3) {
             let first = block.iter().fold(usize::MAX, |least, &first| least.min(first - first % 3));
             for _ in 0..3 {
-                let start = self.values.len();
-                self.values.resize(start + self.rows.len() - first, 0.0);
-                self.values.push(1.0);
-                self.rows.push((first, start));
+                self.rows.push((first, size));
+                size += self.rows.len() - first;
             }
         }
+        self.values.clear();
+        self.values.resize(size, 0.0);
+        (0..self.rows.len()).for_each(|row| self.entries_from(row, row)[0] = 1.0);
     }
 
     /// A row's entries from `column` to the diagonal.
@@ -97,19 +98,21 @@ fn inverse_root(diagonal: f64, squares: f64) -> f64 {
 /// `a[i] · b[j]`, over the first `length` entries.
 #[inline(always)]
 fn nine_dots(a: [&[f64]; 3], b: [&[f64]; 3], length: usize) -> [[f64; 3]; 3] {
-    let pairs = |rows: [&'_ [f64]; 3], index: usize| -> [f64x2; 3] {
-        from_fn(|row| f64x2::from_array(rows[row][..length].as_chunks().0[index]))
-    };
+    // Slices of one known length spare the loop its checks.
+    let count = length / 2;
+    let a_pairs: [&[[f64; 2]]; 3] = from_fn(|row| &a[row].as_chunks().0[..count]);
+    let b_pairs: [&[[f64; 2]]; 3] = from_fn(|row| &b[row].as_chunks().0[..count]);
     let mut sums = [[f64x2::ZERO; 3]; 3];
-    for index in 0..length / 2 {
-        let (a, b) = (pairs(a, index), pairs(b, index));
-        sums = from_fn(|i| from_fn(|j| sums[i][j] + a[i] * b[j]));
+    for index in 0..count {
+        let b: [_; 3] = from_fn(|row| f64x2::from_array(b_pairs[row][index]));
+        sums = from_fn(|i| from_fn(|j| sums[i][j] + f64x2::from_array(a_pairs[i][index]) * b[j]));
     }
-    let odd = |rows: [&[f64]; 3]| -> [f64; 3] {
-        from_fn(|row| if length % 2 == 1 { rows[row][length - 1] } else { 0.0 })
-    };
-    let (a, b) = (odd(a), odd(b));
-    from_fn(|i| from_fn(|j| sums[i][j].reduce_add() + a[i] * b[j]))
+    let sums: [[f64; 3]; 3] = from_fn(|i| from_fn(|j| sums[i][j].reduce_add()));
+    if length.is_multiple_of(2) {
+        sums
+    } else {
+        from_fn(|i| from_fn(|j| sums[i][j] + a[i][length - 1] * b[j][length - 1]))
+    }
 }
 
 /// Four running sums let the compiler use SIMD.

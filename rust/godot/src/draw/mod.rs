@@ -21,7 +21,7 @@ use godot::prelude::*;
 use leash_core::drawn::{
     Bearing, DrawnRope, Frames, Line, Look, Route, SavedStrand, Scenery, Scratch, ShapeError,
 };
-use leash_world::{Locate, Rope, Spaces};
+use leash_world::{Locate, Rope};
 
 pub use context::{DrawContext, force_drawing, is_drawing_forced};
 pub use counters::statistics;
@@ -35,6 +35,7 @@ use style::{LeashStyle, WatchedStyle};
 use support::Support;
 
 use crate::engine::convert::{to_godot, transform_to_godot};
+use crate::engine::obstacles::Fixtures;
 
 #[derive(Default)]
 pub struct RopeDrawing {
@@ -50,6 +51,7 @@ pub struct RopeDrawing {
     /// Whether the line has changed since it was last drawn, for a reason other than its route.
     changed: bool,
     supports: Vec<Support>,
+    fixtures: Fixtures,
 }
 
 impl RopeDrawing {
@@ -96,9 +98,7 @@ impl RopeDrawing {
     /// Asks the CPU for what a tick or a frame reads through it.
     pub fn prefetch(&self, for_a_tick: bool) {
         self.rope.prefetch(for_a_tick);
-        if !for_a_tick {
-            self.picture.prefetch();
-        }
+        if for_a_tick { self.fixtures.prefetch() } else { self.picture.prefetch() }
     }
 
     /// Overwrites `route`. It has no corners when the rope is not to be drawn.
@@ -161,8 +161,8 @@ impl RopeDrawing {
             let place = self.rope.middle().unwrap_or(route.corners[0]);
             self.environs.follow_gravity(rope, place, route, outside);
         }
-        let scenery =
-            &mut Scenery { surroundings: outside.spaces.surroundings(rope.space), mask: rope.collision_mask };
+        let surroundings = &mut outside.spaces.vicinity(rope.space, &mut self.fixtures, rope.node.0);
+        let scenery = &mut Scenery { surroundings, mask: rope.collision_mask };
         if self.supports.iter().any(Support::has_moved) {
             self.rope.wake();
         }
@@ -254,6 +254,7 @@ impl RopeDrawing {
     /// Forgets the simulated shape, after a teleport.
     pub fn reset(&mut self) {
         self.rope.reset();
+        self.fixtures = Fixtures::default();
         self.environs.look_soon();
         (self.bearing, self.changed) = (Bearing::default(), true);
     }

@@ -9,8 +9,8 @@ use std::ptr::{from_mut, from_ref};
 use std::sync::OnceLock;
 
 use godot::classes::{
-    CharacterBody3D, PhysicsBody3D, PhysicsDirectBodyState3D, PhysicsServer3D, PhysicsTestMotionParameters3D,
-    RenderingServer, RigidBody3D,
+    CharacterBody3D, PhysicsBody3D, PhysicsDirectBodyState3D, PhysicsServer3D, PhysicsShapeQueryParameters3D,
+    PhysicsTestMotionParameters3D, RenderingServer, RigidBody3D,
 };
 use godot::obj::Inherits;
 use godot::prelude::*;
@@ -150,6 +150,11 @@ methods! {
     PhysicsServer3D {
         fn body_is_axis_locked(body: Rid, axis: i64) -> bool = 587853580;
         fn body_is_omitting_force_integration(body: Rid) -> bool = 4155700596;
+    }
+    PhysicsShapeQueryParameters3D {
+        fn set_collision_mask(mask: i64) = 1286410249;
+        fn set_shape_rid(shape: Rid) = 2722037293;
+        fn set_transform(transform: Transform3D) = 2952846383;
     }
     PhysicsTestMotionParameters3D {
         fn set_collide_separation_ray_enabled(enabled: bool) = 2586408642;

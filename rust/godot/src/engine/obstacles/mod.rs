@@ -1,5 +1,6 @@
 //! Shows the core the collision shapes of a physics space.
 
+mod fixtures;
 mod gravity;
 mod placement;
 mod probe;
@@ -17,6 +18,7 @@ use godot::prelude::*;
 use leash_core::solid::{Bounds, Obstacle, Surroundings};
 use leash_world::{SpaceId, Spaces};
 
+pub use fixtures::Fixtures;
 use gravity::GravityProbe;
 use placement::PlacedBody;
 use probe::{Probe, ShapeHit};
@@ -47,6 +49,16 @@ impl EngineSpaces {
         });
         self.spaces[index].1 = 0;
         &mut self.spaces[index].0
+    }
+
+    /// For a rope that looks in every tick. `turn` is any number of its own.
+    pub fn vicinity<'a>(
+        &'a mut self,
+        space: SpaceId,
+        fixtures: &'a mut Fixtures,
+        turn: u64,
+    ) -> impl Surroundings {
+        Vicinity { space: self.obstacles_of(space), fixtures, turn }
     }
 
     /// m/s² for a body on `layers`.
@@ -129,24 +141,67 @@ impl SpaceObstacles {
             self.solids.borrow_mut().start_tick(tick);
         }
     }
+
+    /// As [`Surroundings::obstacles_in`]. The engine is not asked about `fixtures`, and new ones are added to them.
+    fn find(
+        &mut self,
+        region: &Bounds,
+        mask: u32,
+        excluded: &[u64],
+        mut fixtures: Option<&mut Fixtures>,
+        found: &mut Vec<Obstacle>,
+    ) {
+        found.clear();
+        let Some(state) = &mut self.state else { return };
+        let is_wanted = |obstacle: &&Obstacle| {
+            obstacle.bounds().overlaps(region) && !excluded.contains(&obstacle.id().collider)
+        };
+        found.extend(fixtures.iter().flat_map(|fixtures| fixtures.obstacles()).filter(is_wanted).cloned());
+        self.probe.overlap(
+            state,
+            region,
+            mask,
+            fixtures.as_deref().and_then(Fixtures::bodies),
+            &mut self.hits,
+        );
+        for hit in self.hits.iter().filter(|hit| !excluded.contains(&hit.collider)) {
+            let Some(body) = self.bodies.entry(hit.body).or_insert_with(|| PlacedBody::read(hit)) else {
+                continue;
+            };
+            let place = || body.place(hit, &mut self.solids.borrow_mut(), self.probe.is_jolt(state));
+            let Some(obstacle) = &*self.placed.entry((hit.body, hit.shape)).or_insert_with(place) else {
+                continue;
+            };
+            found.extend(Some(obstacle).filter(is_wanted).cloned());
+            if let Some(fixtures) = &mut fixtures
+                && let Some(fixture) = body.as_fixture(hit.body, obstacle)
+            {
+                fixtures.add(fixture);
+            }
+        }
+        found.sort_unstable_by_key(Obstacle::id);
+        found.dedup_by_key(|obstacle| obstacle.id());
+    }
 }
 
 impl Surroundings for SpaceObstacles {
     fn obstacles_in(&mut self, region: &Bounds, mask: u32, excluded: &[u64], found: &mut Vec<Obstacle>) {
-        found.clear();
         self.keep_up_with_engine();
-        let Some(state) = &mut self.state else {
-            return;
-        };
-        self.probe.overlap(state, region, mask, &mut self.hits);
-        for hit in self.hits.iter().filter(|hit| !excluded.contains(&hit.collider)) {
-            let obstacle = self.placed.entry((hit.body, hit.shape)).or_insert_with(|| {
-                let body = self.bodies.entry(hit.body).or_insert_with(|| PlacedBody::read(hit));
-                body.as_ref()?.place(hit, &mut self.solids.borrow_mut(), self.probe.is_jolt(state))
-            });
-            found.extend(obstacle.iter().filter(|o| o.bounds().overlaps(region)).cloned());
-        }
-        found.sort_unstable_by_key(Obstacle::id);
-        found.dedup_by_key(|obstacle| obstacle.id());
+        self.find(region, mask, excluded, None, found);
+    }
+}
+
+/// A space, as a rope meets it that remembers its fixtures.
+struct Vicinity<'a> {
+    space: &'a mut SpaceObstacles,
+    fixtures: &'a mut Fixtures,
+    turn: u64,
+}
+
+impl Surroundings for Vicinity<'_> {
+    fn obstacles_in(&mut self, region: &Bounds, mask: u32, excluded: &[u64], found: &mut Vec<Obstacle>) {
+        self.space.keep_up_with_engine();
+        self.fixtures.review(self.space.space, mask, self.space.tick, self.turn);
+        self.space.find(region, mask, excluded, Some(self.fixtures), found);
     }
 }

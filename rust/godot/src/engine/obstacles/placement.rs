@@ -2,12 +2,12 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use glam::DAffine3;
-use godot::classes::physics_server_3d::BodyState;
+use godot::classes::physics_server_3d::{BodyMode, BodyState};
 use godot::classes::{CollisionObject3D, PhysicsServer3D, Shape3D};
 use godot::prelude::*;
 use leash_core::solid::{Obstacle, ObstacleId};
 
+use super::fixtures::Fixture;
 use super::probe::ShapeHit;
 use super::solids::{Solids, Source};
 use crate::engine::convert::to_affine;
@@ -16,7 +16,9 @@ use crate::engine::node_ref::{NodeRef, node_id};
 
 /// What all the shapes of one body share, for one tick.
 pub(super) struct PlacedBody {
-    transform: DAffine3,
+    transform: Transform3D,
+    /// Whether that is its collider's.
+    follows_collider: bool,
     /// CSG, GridMap and bodies made on the server have none.
     node: Option<Gd<CollisionObject3D>>,
     collider: NodeRef,
@@ -33,14 +35,29 @@ impl PlacedBody {
         // is asked, unless the body was made on the server and only carries its name.
         let leads =
             |named: &Gd<Node3D>| node.is_some() || named.is_class("CSGShape3D") || named.is_class("GridMap");
-        let transform = match named.clone().filter(leads) {
+        let leader = named.as_ref().filter(|named| leads(named));
+        let transform = match leader {
             Some(named) => named.is_inside_tree().then(|| named.get_global_transform())?,
             None if hit.is_soft() => return None,
             None => {
                 PhysicsServer3D::singleton().body_get_state(hit.body, BodyState::TRANSFORM).try_to().ok()?
             }
         };
-        Some(Self { transform: to_affine(transform), node, collider: named.into() })
+        Some(Self { transform, follows_collider: leader.is_some(), node, collider: named.into() })
+    }
+
+    /// `None` unless it is static, and `obstacle` is its only shape.
+    pub fn as_fixture(&self, body: Rid, obstacle: &Obstacle) -> Option<Fixture> {
+        let server = PhysicsServer3D::singleton();
+        (self.follows_collider
+            && server.body_get_shape_count(body) == 1
+            && server.body_get_mode(body) == BodyMode::STATIC)
+            .then(|| Fixture {
+                body,
+                node: self.collider.clone(),
+                place: self.transform,
+                obstacle: obstacle.clone(),
+            })
     }
 
     /// `None` for a shape that is disabled, or that nothing can rest on.
@@ -66,7 +83,7 @@ impl PlacedBody {
             collider: self.collider.cloned(),
             is_jolt,
         })?;
-        Obstacle::new(id, solid, self.transform * to_affine(in_body))
+        Obstacle::new(id, solid, to_affine(self.transform) * to_affine(in_body))
     }
 }
 

@@ -12,6 +12,7 @@ use leash_core::solid::Bounds;
 use leash_world::NodeId;
 
 use crate::engine::convert::to_godot;
+use crate::engine::direct::live;
 use crate::engine::node_ref::alive;
 
 /// Results asked for at once.
@@ -59,8 +60,9 @@ impl Size {
 
 pub(super) struct Probe {
     query: Gd<PhysicsShapeQueryParameters3D>,
-    shapes: HashMap<Size, Gd<Shape3D>, RandomState>,
+    shapes: HashMap<Size, (Rid, Gd<Shape3D>), RandomState>,
     is_jolt: Option<bool>,
+    leaves_out: bool,
     /// The result's keys, made once: `rid`, `shape` and `collider_id`.
     keys: [Variant; 3],
 }
@@ -71,6 +73,7 @@ impl Probe {
             query: PhysicsShapeQueryParameters3D::new_gd(),
             shapes: HashMap::default(),
             is_jolt: None,
+            leaves_out: false,
             keys: ["rid", "shape", "collider_id"].map(|key| key.to_variant()),
         }
     }
@@ -79,12 +82,13 @@ impl Probe {
         *self.is_jolt.get_or_insert_with(|| space.get_class().begins_with("Jolt"))
     }
 
-    /// Lists every shape that overlaps the region, and perhaps others of the same bodies.
+    /// Lists every shape that overlaps the region, and perhaps others of the same bodies, but none of `left_out`.
     pub fn overlap(
         &mut self,
         space: &mut Gd<PhysicsDirectSpaceState3D>,
         region: &Bounds,
         mask: u32,
+        left_out: Option<&Array<Rid>>,
         hits: &mut Vec<ShapeHit>,
     ) {
         hits.clear();
@@ -95,6 +99,7 @@ impl Probe {
         // can miss a whole mesh in the middle of it. A sphere sees all that face its centre.
         let round = !self.is_jolt(space);
         self.aim(region, mask, round);
+        self.leave_out(left_out);
         // Jolt answers with every triangle of a mesh, so a longer page may never be enough.
         // The bodies on a full page are taken whole, and left out of the next.
         let mut taken_whole: Option<Array<Rid>> = None;
@@ -112,17 +117,23 @@ impl Probe {
                 full.retain(|hit| shape_count(hit) == 1);
                 size = if full.is_empty() { PAGE } else { size };
             }
-            let taken = taken_whole.get_or_insert_default();
+            let taken =
+                taken_whole.get_or_insert_with(|| left_out.map(Array::duplicate_shallow).unwrap_or_default());
             for hit in full {
                 if !taken.contains(hit.body) {
                     taken.push(hit.body);
                     hits.extend((0..shape_count(&hit)).map(|shape| ShapeHit { shape, ..hit }));
                 }
             }
-            self.query.set_exclude(taken);
+            self.leave_out(Some(taken));
         }
-        if taken_whole.is_some() {
-            self.query.set_exclude(&Array::new());
+    }
+
+    fn leave_out(&mut self, bodies: Option<&Array<Rid>>) {
+        match (std::mem::replace(&mut self.leaves_out, bodies.is_some()), bodies) {
+            (_, Some(bodies)) => self.query.set_exclude(bodies),
+            (true, None) => self.query.set_exclude(&Array::new()),
+            (false, None) => {}
         }
     }
 
@@ -137,15 +148,17 @@ impl Probe {
         if self.shapes.len() >= MOST_SHAPES {
             self.shapes.clear();
         }
-        let shape = self.shapes.entry(size).or_insert_with(|| {
+        let (shape, _) = self.shapes.entry(size).or_insert_with(|| {
             let shape = size.to_shape();
             // With physics on its own thread, reading the shape back waits until it has its size.
             PhysicsServer3D::singleton().shape_get_data(shape.get_rid());
-            shape
+            (shape.get_rid(), shape)
         });
-        self.query.set_shape_rid(shape.get_rid());
-        self.query.set_transform(Transform3D::new(Basis::IDENTITY, to_godot(region.centre())));
-        self.query.set_collision_mask(mask);
+        if let Some(query) = live(&self.query) {
+            query.set_shape_rid(*shape);
+            query.set_transform(Transform3D::new(Basis::IDENTITY, to_godot(region.centre())));
+            query.set_collision_mask(mask.into());
+        }
     }
 
     fn read(&self, result: &VarDictionary) -> Option<ShapeHit> {
