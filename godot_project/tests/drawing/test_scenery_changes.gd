@@ -1,7 +1,7 @@
 extends DrawingTest
 ## What a simulated rope lies on is changed while its ends keep it awake.
 
-## The ticks for which a change to a still body's shapes or layers may go unseen.
+## The ticks for which a change to a still body's shape may go unseen.
 const LATEST := 8
 
 
@@ -26,19 +26,31 @@ func falls_after(late: int, change: Callable) -> void:
 	below(middle(it.leash).y, RADIUS - 0.03)
 
 
-## Each at every place in the cycle of looks, since leashes take turns.
+## Each is tried thrice, since a look that is due anyway would hide a miss.
 func test_it_falls_at_once_when_the_body_goes_or_moves():
-	for _turn in LATEST:
+	for _turn in 3:
 		await falls_after(0, func(it): it.under.free())
 		await falls_after(0, func(it): it.under.position.y -= 5.0)
+		await falls_after(0, func(it): it.under.get_child(0).position.y -= 5.0)
+		await falls_after(0, func(it): it.under.get_child(0).free())
+		await falls_after(0, func(it): it.under.process_mode = PROCESS_MODE_DISABLED)
+		await falls_after(0, func(it): it.under.collision_layer = 2)
 		await falls_after(0, func(it): it.leash.collision_mask = 2)
 		await clear()
 
 
-func test_it_falls_soon_when_the_shape_or_the_layer_changes():
+func test_it_falls_soon_when_the_shape_changes():
 	await falls_after(LATEST, func(it): it.under.get_child(0).disabled = true)
 	await falls_after(LATEST, func(it): it.under.get_child(0).shape.size.y = 0.1)
-	await falls_after(LATEST, func(it): it.under.collision_layer = 2)
+
+
+func test_a_shape_that_rises_inside_its_body_lifts_it_steadily():
+	var it: Dictionary = await on_a_block(Vector3.ZERO)
+	var shape: Node3D = it.under.get_child(0)
+	var lift := func():
+		near(middle(it.leash).y, shape.position.y + RADIUS, 0.015)
+		shape.position.y += 0.5 * tick_time()
+	await each_tick(0.6, lift)
 
 
 func test_it_lands_on_a_body_that_was_not_there_a_tick_ago():

@@ -88,8 +88,10 @@ fn step(pace: Pace) {
 }
 
 fn make_move(Output { body, node, outcome, .. }: &Output) {
-    let Some((movable, known)) = runtime::with(|runtime| runtime.host.take_for_move(*body)) else { return };
-    let fall_speed = known.or_else(|| outcome.has_own_fall.then(Box::default));
+    let (tracked, known) = runtime::with(|runtime| runtime.host.take_for_move(*body)).unzip();
+    // An earlier move's script may have disposed its rope.
+    let Some(movable) = tracked.or_else(|| Movable::of(&alive(*node)?)) else { return };
+    let fall_speed = known.flatten().or_else(|| outcome.has_own_fall.then(Box::default));
     if let (Movable::Character(character), Some(mut fall_speed)) = (&movable, fall_speed) {
         fall_speed.correct(character, outcome);
         runtime::with(|runtime| runtime.host.keep_fall_speed(*body, fall_speed));

@@ -29,7 +29,7 @@ pub(super) struct Environs {
     lookout: Lookout,
     /// None until it has been asked for.
     gravity: Option<DVec3>,
-    /// The layers that the ground was found on.
+    /// The layers that the ground is looked for on.
     mask: u32,
     /// A look fell due while the physics took no queries.
     pub awaits_look: bool,
@@ -42,6 +42,13 @@ impl Environs {
 
     pub fn look_soon(&mut self) {
         self.lookout = Lookout::default();
+    }
+
+    /// Other layers make a look due.
+    pub fn follow_mask(&mut self, rope: &Rope) {
+        if std::mem::replace(&mut self.mask, rope.collision_mask) != self.mask {
+            self.look_soon();
+        }
     }
 
     /// For a rope that has not moved.
@@ -73,13 +80,13 @@ impl Environs {
         let pose_at = |moment: Moment| {
             move |collider| moment.transform_of(&live(&alive(NodeId(collider))?)?).map(to_affine)
         };
-        let is_due = self.mask != rope.collision_mask || self.lookout.is_due(&reach, outside.now);
+        self.follow_mask(rope);
+        let is_due = self.lookout.is_due(&reach, outside.now);
         let mut has_changed = false;
         self.awaits_look = is_due && !outside.may_look;
         if is_due && outside.may_look {
             has_changed = self.read_gravity(rope, reach.middle(), route, outside);
             let Some(reach) = drawn.reach(route, look) else { return has_changed };
-            self.mask = rope.collision_mask;
             self.lookout.note(&reach, outside.now);
             let mut scenery =
                 Scenery { surroundings: outside.spaces.surroundings(rope.space), mask: self.mask };

@@ -105,6 +105,7 @@ impl RopeDrawing {
 
     pub fn draw(&mut self, context: &mut DrawContext, frame: &mut Frame, outside: &mut Outside) {
         self.follow_style();
+        frame.rope.inspect(|rope| self.environs.follow_mask(rope));
         self.picture.length = frame.route.length;
         let traced = self.follow_route(frame, &mut context.line);
         let Some(bounds) = self.picture.bounds else {

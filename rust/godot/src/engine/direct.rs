@@ -66,6 +66,7 @@ impl Method {
 }
 
 /// Types are as `ptrcall` passes them: every float is an f64, and every integer or enumeration an i64.
+/// An RID that is returned comes as its number.
 /// The hashes are those of `extension_api.json` in Godot 4.4.
 macro_rules! methods {
     ($($class:ident { $(fn $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)? = $hash:literal;)+ })+) => {$(
@@ -148,6 +149,10 @@ methods! {
         fn is_sleeping() -> bool = 36873697;
     }
     PhysicsServer3D {
+        fn body_get_collision_layer(body: Rid) -> i64 = 2198884583;
+        fn body_get_shape_count(body: Rid) -> i64 = 2198884583;
+        fn body_get_shape_transform(body: Rid, shape: i64) -> Transform3D = 1050775521;
+        fn body_get_space(body: Rid) -> u64 = 3814569979;
         fn body_is_axis_locked(body: Rid, axis: i64) -> bool = 587853580;
         fn body_is_omitting_force_integration(body: Rid) -> bool = 4155700596;
     }

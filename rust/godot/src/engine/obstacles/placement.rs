@@ -17,8 +17,6 @@ use crate::engine::node_ref::{NodeRef, node_id};
 /// What all the shapes of one body share, for one tick.
 pub(super) struct PlacedBody {
     transform: Transform3D,
-    /// Whether that is its collider's.
-    follows_collider: bool,
     /// CSG, GridMap and bodies made on the server have none.
     node: Option<Gd<CollisionObject3D>>,
     collider: NodeRef,
@@ -35,29 +33,29 @@ impl PlacedBody {
         // is asked, unless the body was made on the server and only carries its name.
         let leads =
             |named: &Gd<Node3D>| node.is_some() || named.is_class("CSGShape3D") || named.is_class("GridMap");
-        let leader = named.as_ref().filter(|named| leads(named));
-        let transform = match leader {
+        let transform = match named.clone().filter(leads) {
             Some(named) => named.is_inside_tree().then(|| named.get_global_transform())?,
             None if hit.is_soft() => return None,
             None => {
                 PhysicsServer3D::singleton().body_get_state(hit.body, BodyState::TRANSFORM).try_to().ok()?
             }
         };
-        Some(Self { transform, follows_collider: leader.is_some(), node, collider: named.into() })
+        Some(Self { transform, node, collider: named.into() })
     }
 
-    /// `None` unless it is static, and `obstacle` is its only shape.
+    /// `None` unless it is a static body with a node of its own, and `obstacle` is its only shape.
     pub fn as_fixture(&self, body: Rid, obstacle: &Obstacle) -> Option<Fixture> {
         let server = PhysicsServer3D::singleton();
-        (self.follows_collider
+        let is_fixture = self.node.is_some()
             && server.body_get_shape_count(body) == 1
-            && server.body_get_mode(body) == BodyMode::STATIC)
-            .then(|| Fixture {
-                body,
-                node: self.collider.clone(),
-                place: self.transform,
-                obstacle: obstacle.clone(),
-            })
+            && server.body_get_mode(body) == BodyMode::STATIC;
+        is_fixture.then(|| Fixture {
+            body,
+            node: self.collider.clone(),
+            place: self.transform,
+            in_body: server.body_get_shape_transform(body, 0),
+            obstacle: obstacle.clone(),
+        })
     }
 
     /// `None` for a shape that is disabled, or that nothing can rest on.
