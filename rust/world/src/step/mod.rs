@@ -12,6 +12,7 @@ mod alone;
 mod batch;
 mod division;
 mod neighbours;
+mod reading;
 mod sweeper;
 
 use leash_core::body::{Kind, Outcome};
