@@ -56,6 +56,7 @@ impl Edge {
     }
 }
 
+/// `axis` is a unit vector, or zero for an edge of no length.
 fn square_to(axis: DVec3, direction: DVec3) -> DVec3 {
-    direction.reject_from_normalized(axis).normalize_or_zero()
+    (direction - axis * direction.dot(axis)).normalize_or_zero()
 }
