@@ -89,9 +89,9 @@ pub trait Host {
     /// search; any other is ignored.
     fn pose(&self, node: NodeId, record: BodyId) -> Option<Pose>;
 
-    /// As [`Self::pose`], for a node that is in the tree unless it has been freed.
-    fn tied_pose(&self, node: NodeId, record: BodyId) -> Option<Pose> {
-        self.pose(node, record)
+    /// Where a point that is local to a node is, in world space. The node is in the tree unless it has been freed.
+    fn tied_place(&self, node: NodeId, record: BodyId, local: Vec3) -> Option<DVec3> {
+        Some(self.pose(node, record)?.place(local))
     }
 
     /// The node if it is a physics body, or else its nearest ancestor that is.

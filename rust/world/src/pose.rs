@@ -14,9 +14,10 @@ impl Pose {
     }
 
     /// `local` in world space, without rounding the sum to 32 bits.
-    #[inline]
+    #[inline(always)]
     pub fn place(&self, local: Vec3) -> DVec3 {
-        self.origin.as_dvec3() + (self.basis * local).as_dvec3()
+        let origin = self.origin.as_dvec3();
+        if local == Vec3::ZERO { origin } else { origin + (self.basis * local).as_dvec3() }
     }
 
     /// None for a node that is scaled to nothing.

@@ -64,6 +64,7 @@ pub struct DrawnRope {
 
 impl DrawnRope {
     /// Whether [`Self::tick`] has anything to do.
+    #[inline]
     pub fn needs_ticks(&self, look: &Look) -> bool {
         look.shape == Shape::Simulated || self.is_snapped() || !self.strands.is_empty()
     }

@@ -128,6 +128,7 @@ impl RopeDrawing {
     }
 
     /// Whether the rope is simulated or snapped, and so needs [`Self::tick`].
+    #[inline]
     pub fn needs_ticks(&mut self, rope: &Rope) -> bool {
         self.follow_style();
         rope.path.hangs() || self.rope.needs_ticks(&self.style.settings.look)

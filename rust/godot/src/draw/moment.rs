@@ -45,9 +45,15 @@ impl Moment {
     /// In world space, if the node is in the tree.
     #[inline(always)]
     pub fn transform_of(self, node: &Live<Node3D>) -> Option<Transform3D> {
-        node.is_inside_tree().then(|| match self.fraction {
-            Some(_) => node.get_global_transform_interpolated(),
-            None => node.get_global_transform(),
-        })
+        node.is_inside_tree().then(|| self.transform_in_tree(node))
+    }
+
+    #[inline(always)]
+    pub fn transform_in_tree(self, node: &Live<Node3D>) -> Transform3D {
+        if self.is_interpolated() {
+            node.get_global_transform_interpolated()
+        } else {
+            node.get_global_transform()
+        }
     }
 }

@@ -82,6 +82,7 @@ impl RopeDrawing {
 
     /// Whether [`Self::draw`] would change nothing. If it might, that must follow. `stillness` is as
     /// [the world](leash_world::World::stillness) has it, and `now` as [`Outside`] does.
+    #[inline]
     pub fn is_up_to_date(&mut self, stillness: Option<u64>, context: &DrawContext, now: f64) -> bool {
         if std::mem::replace(&mut self.picture.stillness, stillness) != stillness || stillness.is_none() {
             return false;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use godot::classes::{CharacterBody3D, Engine, World3D};
 use godot::prelude::*;
 use leash_core::body::{Contact, Kind, SolverBody};
@@ -66,6 +66,17 @@ impl EngineHost {
     /// As [`Host::pose`], at the moment given.
     pub fn pose_at(&self, moment: Moment, node: NodeId, record: BodyId) -> Option<Pose> {
         self.on_spatial(node, record, |node| moment.transform_of(node)).map(to_pose)
+    }
+
+    /// As [`Host::tied_place`], at the moment given.
+    #[inline(always)]
+    pub fn tied_place_at(&self, moment: Moment, node: NodeId, record: BodyId, local: Vec3) -> Option<DVec3> {
+        self.on_spatial(
+            node,
+            record,
+            #[inline(always)]
+            |node| Some(to_pose(moment.transform_in_tree(node)).place(local)),
+        )
     }
 
     /// Call in every tick. Returns whether the engine's bodies are ready for its forces.
@@ -157,8 +168,8 @@ impl Host for EngineHost {
         self.pose_at(Moment::PHYSICS, node, record)
     }
 
-    fn tied_pose(&self, node: NodeId, record: BodyId) -> Option<Pose> {
-        self.on_spatial(node, record, |node| Some(to_pose(node.get_global_transform())))
+    fn tied_place(&self, node: NodeId, record: BodyId, local: Vec3) -> Option<DVec3> {
+        self.tied_place_at(Moment::PHYSICS, node, record, local)
     }
 
     fn body_of(&self, node: NodeId) -> Option<NodeId> {

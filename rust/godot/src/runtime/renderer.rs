@@ -127,13 +127,14 @@ fn paint(Runtime { world, host, drawings, shots, renderer, spaces, clock, .. }: 
     let moment = Moment::now();
     let outside = &mut clock.outside(spaces, moment);
     let locate = |node, record| host.pose_at(moment, node, record);
+    let place = |node, record, local| host.tied_place_at(moment, node, record, local);
     context.begin_frame(&tree);
     let ids = world.active_ids();
     for (index, &id) in ids.iter().enumerate() {
         let Some(drawing) = drawings.get_mut(id).filter(|drawing| drawing.needs_frames(context)) else {
             continue;
         };
-        if drawing.is_up_to_date(world.stillness(id, &locate), context, outside.now) {
+        if drawing.is_up_to_date(world.stillness(id, place), context, outside.now) {
             continue;
         }
         let Some(rope) = world.rope(id).filter(|rope| rope.is_in_tree()) else { continue };

@@ -105,7 +105,7 @@ impl Tie {
     /// The position of a tied station. `known` is its node's pose, if that has been read already.
     #[inline(always)]
     pub(crate) fn tied_position(&self, host: &dyn Host, known: Option<&Pose>) -> DVec3 {
-        let read = || Some(host.tied_pose(self.node?, self.record)?.place(self.offset));
+        let read = || host.tied_place(self.node?, self.record, self.offset);
         let position = known.map(|pose| pose.place(self.offset)).or_else(read);
         position.filter(|position| position.is_finite()).or(self.last_position).unwrap_or_default()
     }

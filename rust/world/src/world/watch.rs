@@ -7,7 +7,6 @@ use super::World;
 use crate::host::Host;
 use crate::ids::{BodyId, GroupId, NodeId, RopeId};
 use crate::path::Tie;
-use crate::route::Locate;
 
 /// It holds while its group sleeps, and goes with any edit of its rope.
 #[derive(Debug)]
@@ -31,11 +30,9 @@ struct WatchedEnd {
 }
 
 impl Watch {
-    fn is_in_place(&self, locate: &impl Locate) -> bool {
-        let stays = |end: &WatchedEnd| {
-            locate(end.node, end.record).is_some_and(|pose| pose.place(end.offset) == end.position)
-        };
-        self.ends.iter().all(stays)
+    #[inline(always)]
+    fn is_in_place(&self, place: impl Fn(NodeId, BodyId, Vec3) -> Option<DVec3>) -> bool {
+        self.ends.iter().all(|end| place(end.node, end.record, end.offset) == Some(end.position))
     }
 }
 
@@ -61,23 +58,26 @@ impl World {
         }
     }
 
-    fn watch_of(&self, id: RopeId) -> Option<&Watch> {
-        self.watches.get(id).filter(|watch| self.groups.contains_key(watch.group))
-    }
-
     /// The rope's watch, if that shows it to sleep on through this tick.
     pub(crate) fn undisturbed(&mut self, id: RopeId, host: &mut dyn Host) -> Option<&Watch> {
-        let watch = self.watch_of(id)?;
-        let has_woken = watch.ends.iter().any(|end| end.load.is_some_and(|load| host.has_woken(load)));
-        if has_woken {
+        let watch = self.watches.get(id).filter(|watch| self.groups.contains_key(watch.group))?;
+        if watch.ends.iter().any(|end| end.load.is_some_and(|load| host.has_woken(load))) {
             // The host tells of some changes only once.
             self.groups.remove(watch.group);
+            return None;
         }
-        self.watch_of(id).filter(|watch| watch.is_in_place(&|node, record| host.tied_pose(node, record)))
+        watch.is_in_place(|node, record, offset| host.tied_place(node, record, offset)).then_some(watch)
     }
 
     /// A number that is the same at two times only if the rope's route is. None if that is not known.
-    pub fn stillness(&self, id: RopeId, locate: &impl Locate) -> Option<u64> {
-        self.watch_of(id).filter(|watch| watch.is_in_place(locate)).map(|watch| watch.number)
+    /// `place` answers as [`Host::tied_place`] does, or with where the point is drawn.
+    #[inline(always)]
+    pub fn stillness(
+        &self,
+        id: RopeId,
+        place: impl Fn(NodeId, BodyId, Vec3) -> Option<DVec3>,
+    ) -> Option<u64> {
+        let watch = self.watches.get(id)?;
+        (self.groups.contains_key(watch.group) && watch.is_in_place(place)).then_some(watch.number)
     }
 }

@@ -82,8 +82,9 @@ fn a_sleepers_stillness_lasts_until_its_route_may_have_changed() {
     for change in changes {
         let mut game = Game::default();
         let (rope, load) = game.hang(10.0, cable(2.0));
-        let stillness =
-            |game: &Game| game.world.stillness(rope, &|node, record| game.nodes.pose(node, record));
+        let stillness = |game: &Game| {
+            game.world.stillness(rope, |node, record, local| game.nodes.tied_place(node, record, local))
+        };
         game.run(0.9, |game| assert_eq!(stillness(game), None));
         game.run(0.5, |_| ());
         let asleep = stillness(&game);
