@@ -26,6 +26,9 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(180);
 const MOVES_SHOWN: usize = 16;
 /// Bytes. The engine's pools and caches come and go by less.
 const MOST_GROWTH: i64 = 1 << 20;
+/// Caches are still filling in a run of fewer games, so one whose memory grows is played again with this many.
+/// A leak then grows by more.
+const TELLING_GAMES: u64 = 16;
 
 /// What the addon tells a game that is set up wrongly, as random ones often are.
 const ADVICE: [&str; 4] = [
@@ -114,10 +117,12 @@ pub fn run(options: &Options) -> Result<()> {
             let game =
                 (binary == Binary::Release).then(|| Game::export(&engine, &copy, SCENE)).transpose()?;
             for physics in chosen(options.physics) {
-                let mut command = copy.command(&engine, physics);
-                command.arg(SCENE);
-                let command = game.as_ref().map_or(command, |game| game.command(physics));
-                runs.push((Run { physics, binary, thread, seed, games }, command));
+                let command = || {
+                    let mut command = copy.command(&engine, physics);
+                    command.arg(SCENE);
+                    game.as_ref().map_or(command, |game| game.command(physics))
+                };
+                runs.push((Run { physics, binary, thread, seed, games }, [command(), command()]));
                 seed += games;
             }
             exports.push(game);
@@ -126,7 +131,7 @@ pub fn run(options: &Options) -> Result<()> {
     }
 
     let failed = thread::scope(|scope| {
-        let start = |(run, command)| scope.spawn(move || judge(run, command, meters));
+        let start = |(run, commands)| scope.spawn(move || judge(run, commands, meters));
         let jobs: Vec<_> = runs.into_iter().map(start).collect();
         jobs.into_iter().map(|job| job.join()).filter(|passed| !matches!(passed, Ok(true))).count()
     });
@@ -135,9 +140,18 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 /// Plays the run, prints its verdict and returns whether it passed.
-fn judge(run: Run, command: Command, meters: &Path) -> bool {
+fn judge(mut run: Run, [first, second]: [Command; 2], meters: &Path) -> bool {
     let (started, mut log) = (Instant::now(), Log::default());
-    match play(run, command, meters, &mut log) {
+    let mut played = play(run, first, meters, &mut log);
+    if played.is_ok()
+        && run.games < TELLING_GAMES
+        && let Err(growth) = log.judge_memory()
+    {
+        println!("more {run}: {growth}");
+        (run.games, log) = (TELLING_GAMES, Log::default());
+        played = play(run, second, meters, &mut log);
+    }
+    match played.and_then(|()| log.judge_memory()) {
         Ok(()) => {
             println!("ok   {run} ({} s)\n     {}", started.elapsed().as_secs(), log.summary());
             true
@@ -165,7 +179,7 @@ fn play(run: Run, mut command: Command, meters: &Path, log: &mut Log) -> Result<
     log.judge_output().with_context(|| format!("Godot {ending}"))?;
     let games = log.memory.len() as u64;
     ensure!(ending.is_clean() && games == run.games, "Godot {ending} after {games} games");
-    log.judge_memory()
+    Ok(())
 }
 
 /// What a run has printed so far.
