@@ -10,7 +10,7 @@ use crate::release::GripRelease;
 
 impl World {
     pub fn rope_held_by(&self, grip: NodeId) -> Option<RopeId> {
-        self.grips.get(&grip).copied()
+        self.grips.get(&grip).copied().filter(|&rope| self.ropes.contains_key(rope))
     }
 }
 

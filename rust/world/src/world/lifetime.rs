@@ -174,6 +174,8 @@ impl RopeMut<'_> {
             Reason::Obstructed => Release::LineOfSight,
             Reason::Disposed | Reason::Snapped | Reason::Dropped | Reason::Loose => Release::Input,
         });
+        // A cut piece has its grips before it is first bound.
+        self.drop_lost_grips();
         self.rebind();
         self.tell(Event::Disposed(self.id, reason));
     }

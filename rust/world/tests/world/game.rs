@@ -260,7 +260,7 @@ impl Game {
 
     pub fn tick(&mut self) {
         for rope in self.world.take_exiting() {
-            self.edit(rope).resolve_exits();
+            self.world.edit(rope, &mut self.nodes).into_iter().for_each(|mut rope| rope.resolve_exits());
         }
         self.stepper.start(&mut self.world, &mut self.nodes, Pace::usual(DT));
         while self.stepper.solve_next(&mut self.world, &mut self.nodes, &mut self.obstacles) {

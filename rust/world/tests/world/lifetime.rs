@@ -1,5 +1,8 @@
 use glam::DVec3;
+use leash_core::body::Kind;
 use leash_core::rope::{Reason, Settings};
+use leash_world::GripRelease;
+use leash_world::NodeId;
 use leash_world::grapple::Release;
 use leash_world::{Event, Presence};
 
@@ -79,4 +82,21 @@ fn the_id_of_a_removed_rope_finds_nothing_when_its_slot_is_used_again() {
     game.tick();
     assert!(game.world.rope(old).is_none() && game.world.body(load).is_none());
     assert_eq!(game.world.ropes_in_tree().map(|(id, _)| id).collect::<Vec<_>>(), [new]);
+}
+
+#[test]
+fn a_cut_piece_that_is_freed_before_it_enters_the_tree_lets_go_of_its_grip() {
+    let mut game = Game::default();
+    let (rope, _) = game.hang(10.0, cable(4.0));
+    let grip = game.add(Kind::Dynamic, DVec3::NEG_Y * 3.0, 1.0);
+    assert!(game.edit(rope).grab(grip, 3.0, Default::default()));
+    game.edit(rope).rebind();
+    let piece = game.world.add_rope(NodeId(99));
+    game.edit(rope).cut(2.0, piece, false);
+    game.edit(rope).rebind();
+    assert_eq!(game.world.rope_held_by(grip), Some(piece));
+    game.world.remove_rope(piece, &mut game.nodes);
+    game.tick();
+    assert_eq!(game.count(Event::GripReleased(grip, GripRelease::RopeLost)), 1);
+    assert_eq!(game.world.rope_held_by(grip), None);
 }
