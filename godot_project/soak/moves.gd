@@ -62,7 +62,7 @@ const FREED_EMITTER := "while a signal is being emitted"
 const MAKE_NODES: Array[String] = [
 	"change_property", "tie", "use_artifact", "use_grapple", "use_grip", "snap"
 ]
-const BUSY_PARENT := "Parent node is busy setting up children"
+const BUSY_PARENT := "Parent node is busy"
 
 var _stage: Stage
 var _audit: Audit
@@ -464,10 +464,13 @@ func _light_fuse() -> void:
 	_burn(next, way)
 
 
+## A method that is called in a tree signal sends the waiting signals there, a fuse's among them.
 func _burn(id: int, way: String) -> void:
-	if id != 0 and way == "free":
-		_free(id)
-	elif id != 0:
+	if not is_instance_id_valid(id):
+		return
+	if way == "free":
+		_allowing(BUSY_PARENT if _stage.tree_locks > 0 else "", _free.bind(id))
+	else:
 		instance_from_id(id).call(way)
 
 

@@ -54,6 +54,27 @@ func test_a_click_while_a_sibling_leaves_loses_no_leash():
 	equal(tool.get_held_leashes().map(func(leash): return leash.get_parent()), [self])
 
 
+## The engine would leave any other node in its parent's list, freed.
+func test_a_leash_that_is_freed_while_a_sibling_leaves_goes_at_the_end_of_the_frame():
+	for is_disposed in [false, true]:
+		var leash := rope(anchor(), ball(Vector3(0, -2, 0)), 2.0)
+		var id := leash.get_instance_id()
+		var reasons := record(leash.disposed)
+		var enemy := anchor()
+		enemy.tree_exiting.connect(func(): instance_from_id(id).free())
+		await ticks(2)
+		if is_disposed:
+			leash.dispose()
+		expect_error(BUSY, 2)
+		enemy.free()
+		check(is_instance_id_valid(id), "its parent still lists it")
+		var children := get_child_count()
+		await frames(1)
+		check(not is_instance_id_valid(id), "it has gone")
+		equal(get_child_count(), children - 1)
+		equal(reasons, [Leash.REASON_DISPOSED])
+
+
 func test_a_grapple_that_can_take_no_tether_leaks_none():
 	var grapple := equip(LeashGrapple.new(), ball(Vector3.ZERO))
 	var point := hook_point(Vector3(0, 3, 0))

@@ -22,27 +22,37 @@ impl Leash {
             return tree::defer(move || free_if_alive(id));
         }
         runtime::with(|runtime| runtime.survivors.remove(&id));
-        if self.view(|rope| rope.announced) || tree::in_editor() {
+        let (is_announced, is_in_tree) = (self.view(|rope| rope.announced), self.base().is_inside_tree());
+        if is_announced && !is_in_tree || tree::in_editor() {
             return;
         }
         ropes::dispose(self.rope, Reason::Disposed);
-        let parent = self.base().get_parent();
         if tree::is_quitting() {
             return;
         }
         // With an ancestor half freed, a handler that touched it would crash the game.
-        let goes_with_ancestor = parent.is_some() && !self.base().is_inside_tree();
-        if goes_with_ancestor || !signals::can_flush() {
-            // The leash lives on, alone, until the end of the frame.
-            self.base_mut().cancel_free();
-            return tree::defer(move || finish(id));
+        let goes_with_ancestor = self.base().get_parent().is_some() && !is_in_tree;
+        if !goes_with_ancestor && (is_announced || signals::can_flush()) {
+            self.take_leave(is_announced);
+            // A parent that is adding or removing another child lets none go, and would keep a freed one.
+            if self.base().get_parent().is_none() {
+                return;
+            }
         }
+        // The leash lives on until the end of the frame.
+        self.base_mut().cancel_free();
+        tree::defer(move || finish(id));
+    }
+
+    /// Out of its parent first, so that a `disposed` handler may free that.
+    fn take_leave(&mut self, is_announced: bool) {
+        let (id, this) = (self.id, self.to_gd());
         self.dying = true;
-        let this = self.to_gd();
         self.reentrantly(|_| {
-            // Out of its parent first, so that a handler may free that.
-            parent.into_iter().for_each(|mut parent| parent.remove_child(&this));
-            signals::flush_all_of(id);
+            this.get_parent().into_iter().for_each(|mut parent| parent.remove_child(&this));
+            if !is_announced {
+                signals::flush_all_of(id);
+            }
         });
         self.dying = false;
     }
