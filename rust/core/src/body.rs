@@ -167,6 +167,12 @@ pub struct Outcome {
     pub rested: Option<usize>,
 }
 
+impl Outcome {
+    pub fn has_force(&self) -> bool {
+        self.force != DVec3::ZERO || self.torque != DVec3::ZERO
+    }
+}
+
 /// The engine's positions are 32-bit floats; this is their step (m) at `position`.
 pub fn rounding_at(position: DVec3) -> f64 {
     position.abs().max_element() * f64::from(f32::EPSILON)

@@ -31,10 +31,11 @@ const MOST_GROWTH: i64 = 1 << 20;
 const TELLING_GAMES: u64 = 16;
 
 /// What the addon tells a game that is set up wrongly, as random ones often are.
-const ADVICE: [&str; 4] = [
+const ADVICE: [&str; 5] = [
     "both ends are on one moving body",
     "A handler on `broke` silences this",
     "it has no player",
+    "its leash is out of reach",
     "Use a root above both its ends",
 ];
 

@@ -36,8 +36,6 @@ mod tension;
 mod tolerances;
 mod weight;
 
-use glam::DVec3;
-
 use active_set::ActiveSet;
 use characters::Stance;
 pub use data::{Blocked, SolverData, SolverRope, SolverStation, Sweeper, TickEvents};
@@ -196,9 +194,7 @@ impl Group<'_> {
         for &index in self.bodies {
             let (body, motion) = (&mut self.data.bodies[index], &self.work.motions[index]);
             let outcome = &mut body.outcome;
-            outcome.is_held = outcome.force != DVec3::ZERO
-                || outcome.torque != DVec3::ZERO
-                || is_pulled && outcome.is_coupled;
+            outcome.is_held = outcome.has_force() || is_pulled && outcome.is_coupled;
             motion.remember(body, self.dt);
         }
     }

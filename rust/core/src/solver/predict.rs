@@ -77,7 +77,7 @@ impl Group<'_> {
     /// `M⁻¹ impulse`.
     pub(super) fn response(&self, body: usize, impulse: Twist) -> Twist {
         match self.stance(body) {
-            Some(stance) => Twist { linear: stance.mobility * impulse.linear, angular: DVec3::ZERO },
+            Some(stance) => Twist::linear(stance.mobility * impulse.linear),
             None => response(&self.data.bodies[body].rigid, impulse),
         }
     }

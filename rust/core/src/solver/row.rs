@@ -21,6 +21,10 @@ impl Twist {
         Self { linear, angular: DVec3::ZERO }
     }
 
+    pub fn angular(angular: DVec3) -> Self {
+        Self { linear: DVec3::ZERO, angular }
+    }
+
     /// The direction of a slip, whose speed is along X.
     pub fn along_x(size: f64) -> Self {
         Self::linear(DVec3::X * size)

@@ -211,7 +211,7 @@ impl Group<'_> {
         let Some(along) = lever.try_normalize() else { return };
         let (first, second) = along.any_orthonormal_pair();
         for angular in [first, second] {
-            let parts = [Some((body, Twist { linear: DVec3::ZERO, angular })), None];
+            let parts = [Some((body, Twist::angular(angular))), None];
             self.push_spring(
                 Spring { parts, fixed_speed: 0.0, stiffness: pull * lever.length(), blend: TURNING },
                 calm,

@@ -119,7 +119,7 @@ impl<'a> Tied<'a> {
     fn take(&mut self, pull: Pull) {
         if self.driven().is_some() {
             pull.write(&mut self.motion, &mut self.outcome);
-            self.outcome.is_held = self.outcome.force != DVec3::ZERO || self.outcome.torque != DVec3::ZERO;
+            self.outcome.is_held = self.outcome.has_force();
         }
     }
 

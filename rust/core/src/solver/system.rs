@@ -22,7 +22,9 @@ pub(super) struct System {
     knots: Knots,
     /// For each free row, the first that shares a slot with it.
     firsts: Vec<usize>,
-    by_slot: Vec<Option<usize>>,
+    /// For each slot, its first free row and its latest entry.
+    first_rows: Vec<Option<usize>>,
+    latest_entries: Vec<Option<usize>>,
     /// The free rows' terms: free row number, term, and the entry before it on the same body.
     entries: Vec<(usize, usize, Option<usize>)>,
     vectors: [Vec<f64>; 4],
@@ -98,13 +100,12 @@ impl System {
     /// Finds the profile of the free rows' `H`. Returns the work to factor it, unless that is more than `most`.
     fn plan(&mut self, most: usize) -> Option<usize> {
         self.firsts.clear();
-        self.by_slot.clear();
-        // Here, each slot's first row.
-        self.by_slot.resize(self.responses.len(), None);
+        self.first_rows.clear();
+        self.first_rows.resize(self.responses.len(), None);
         let mut work = 0;
         for (i, row) in self.rows.iter().filter(|row| row.free).enumerate() {
             let terms = self.terms[row.terms.clone()].iter();
-            let first = terms.map(|term| *self.by_slot[term.slot].get_or_insert(i)).fold(i, usize::min);
+            let first = terms.map(|term| *self.first_rows[term.slot].get_or_insert(i)).fold(i, usize::min);
             self.firsts.push(first);
             work += (i - first).pow(2) / 2;
             if work > most {
@@ -117,14 +118,14 @@ impl System {
     fn assemble(&mut self) {
         self.skyline.reset(&self.firsts);
         self.entries.clear();
-        // Here, each slot's latest entry.
-        self.by_slot.fill(None);
+        self.latest_entries.clear();
+        self.latest_entries.resize(self.responses.len(), None);
         for (i, (row, &first)) in self.rows.iter().filter(|row| row.free).zip(&self.firsts).enumerate() {
             let values = self.skyline.entries_from(i, first);
             values[i - first] = row.compliance;
             for index in row.terms.clone() {
                 let (term, newest) = (&self.terms[index], self.entries.len());
-                self.entries.push((i, index, self.by_slot[term.slot].replace(newest)));
+                self.entries.push((i, index, self.latest_entries[term.slot].replace(newest)));
                 let mut next = Some(newest);
                 while let Some((j, other, before)) = next.map(|entry| self.entries[entry]) {
                     values[j - first] += term.direction.dot(self.terms[other].response);

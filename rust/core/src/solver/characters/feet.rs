@@ -56,7 +56,7 @@ impl Group<'_> {
         for (direction, least, most) in
             [(first, -grip, grip), (second, -strength, strength)].into_iter().chain(third)
         {
-            let own = Twist { linear: direction, angular: DVec3::ZERO };
+            let own = Twist::linear(direction);
             let reaction = ground
                 .map(|ground| (ground, Twist::at(held_at - self.data.bodies[ground].position, -direction)));
             // The wish holds the ground's velocity as the tick starts, so only its change is added.

@@ -78,7 +78,7 @@ impl Group<'_> {
         for index in 0..self.work.stances[number].surfaces.len() {
             let Surface { normal, least_speed, .. } = self.work.stances[number].surfaces[index];
             self.work.stances[number].surfaces[index].row = self.work.system.rows.len();
-            let terms = self.push_terms([(body, Twist { linear: -normal, angular: DVec3::ZERO })]);
+            let terms = self.push_terms([(body, Twist::linear(-normal))]);
             let excess = least_speed - normal.dot(self.work.motions[body].free.linear);
             self.work.system.rows.push(Row {
                 terms,

@@ -193,7 +193,7 @@ impl Group<'_> {
         }
         if radius > 0.0 {
             // Scaled by the radius, so that it is a friction like the other two.
-            let about = |sign: f64| Twist { linear: DVec3::ZERO, angular: patch.normal * sign * radius };
+            let about = |sign: f64| Twist::angular(patch.normal * sign * radius);
             push(self, [about(-1.0), about(1.0)], radius * belt_spin, held(2));
         }
     }

@@ -114,11 +114,7 @@ impl Group<'_> {
     fn joint_parts(&self, joint: &Joint, axis: usize, sign: f64) -> ([Option<(usize, Twist)>; 2], f64) {
         let part = |side: usize, lever: DVec3| {
             let direction = joint.axes.col(axis % 3) * if side == 0 { -sign } else { sign };
-            if axis < 3 {
-                Twist::at(lever, direction)
-            } else {
-                Twist { linear: DVec3::ZERO, angular: direction }
-            }
+            if axis < 3 { Twist::at(lever, direction) } else { Twist::angular(direction) }
         };
         let parts = [0, 1].map(|side| {
             joint.bodies[side].map(|body| (body, part(side, joint.pivot - self.data.bodies[body].position)))

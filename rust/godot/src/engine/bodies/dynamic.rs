@@ -122,7 +122,7 @@ impl Dynamic {
         self.settings_expire_in -= 1;
         body.velocity = to_core(state.get_linear_velocity());
         let drowsy = body.rigid.asleep || body.velocity.length_squared() < DROWSY_SPEED.powi(2);
-        let mut has_new_mass = std::mem::replace(&mut self.mass, body.mass) != body.mass;
+        self.mass = body.mass;
         if expired || drowsy || self.wants_detail || self.is_guessed {
             let mut centre = read_details(&state, body);
             self.is_guessed = std::mem::take(&mut self.is_new) && body.gravity == DVec3::ZERO;
@@ -131,12 +131,9 @@ impl Dynamic {
             }
             self.settings.apply_to(body);
             let turns_back = centre != Vec3::ZERO && pose.basis.determinant().is_normal();
-            (self.centre, has_new_mass) =
-                (if turns_back { pose.basis.inverse() * centre } else { centre }, true);
+            self.centre = if turns_back { pose.basis.inverse() * centre } else { centre };
         }
-        if has_new_mass {
-            body.rigid.inverse_mass = self.settings.free_linear / body.mass;
-        }
+        body.rigid.inverse_mass = self.settings.free_linear / body.mass;
         body.position += (pose.basis * self.centre).as_dvec3();
         self.dt = dt;
         let first = contacts.len();

@@ -1,5 +1,5 @@
 //! The static bodies that one rope has found. The engine makes a dictionary of each thing that a query finds,
-//! which costs more than simulating the rope, so later queries leave these out.
+//! which costs nearly as much as simulating the rope, so later queries leave these out.
 
 use godot::classes::PhysicsServer3D;
 use godot::prelude::*;
