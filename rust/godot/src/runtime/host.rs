@@ -307,7 +307,7 @@ impl Host for EngineHost {
     }
 
     fn sweep(&mut self, body: BodyId, sweep: Sweep) -> Option<(Blocked, NodeId)> {
-        let rid = self.bodies[body].movable.as_ref()?.body().get_rid();
+        let rid = self.bodies[body].movable.as_ref()?.rid()?;
         self.tester.get_or_insert_default().sweep(rid, sweep)
     }
 }

@@ -27,7 +27,7 @@ pub use movable::Movable;
 pub use riders::Riders;
 
 use super::convert::{to_core, to_godot};
-use super::direct::live;
+use super::direct::{Live, live};
 
 /// With physics on its own thread, what scripts did to bodies waits in a queue that direct states,
 /// rays and sweeps pass by. Asking the server a question empties it.
@@ -60,11 +60,9 @@ pub fn shift(body: Movable, outcome: &Outcome) {
 /// Puts a node that is in the tree where `to` says, given where it is. This can run the node's script.
 pub fn place<T: Inherits<Node3D> + Inherits<Node>>(node: &Gd<T>, to: impl FnOnce(DVec3) -> DVec3) {
     let in_tree = || live(node).filter(|node| node.is_inside_tree());
-    let Some(from) = in_tree().map(|node| to_core(node.get_global_transform().origin)) else { return };
-    let mut spatial = node.clone().upcast::<Node3D>();
-    spatial.set_global_position(to_godot(to(from)));
+    let Some(node) = in_tree() else { return };
+    let from = to_core(node.get_global_transform().origin);
+    node.set_global_position(to_godot(to(from)));
     // The engine has already sent this tick's transforms to the physics server.
-    if in_tree().is_some() {
-        spatial.force_update_transform();
-    }
+    in_tree().into_iter().for_each(Live::force_update_transform);
 }

@@ -9,6 +9,7 @@ use crate::engine::convert::{from_pose, to_core, to_godot};
 use crate::engine::direct::live;
 
 pub struct MotionTester {
+    server: Gd<PhysicsServer3D>,
     parameters: Gd<PhysicsTestMotionParameters3D>,
     result: Gd<PhysicsTestMotionResult3D>,
     ignored: Option<NodeId>,
@@ -17,6 +18,7 @@ pub struct MotionTester {
 impl Default for MotionTester {
     fn default() -> Self {
         Self {
+            server: PhysicsServer3D::singleton(),
             parameters: PhysicsTestMotionParameters3D::new_gd(),
             result: PhysicsTestMotionResult3D::new_gd(),
             ignored: None,
@@ -32,7 +34,7 @@ impl MotionTester {
         Sweep { from, motion, ignored, feels_touch }: Sweep,
     ) -> Option<(Blocked, NodeId)> {
         let from = from_pose(from);
-        let Self { parameters, result, .. } = self;
+        let Self { server, parameters, result, .. } = self;
         if !to_godot(motion).is_finite() || !from.is_finite() {
             return None;
         } else if std::mem::replace(&mut self.ignored, ignored) != ignored {
@@ -43,7 +45,7 @@ impl MotionTester {
         sweep.set_collide_separation_ray_enabled(feels_touch);
         sweep.set_from(from);
         sweep.set_motion(to_godot(motion));
-        if !PhysicsServer3D::singleton().body_test_motion_ex(body, &*parameters).result(&*result).done() {
+        if !live(server)?.body_test_motion(body, sweep, live(result)?) {
             return None;
         }
         let normal = to_core(result.get_collision_normal()).try_normalize()?;

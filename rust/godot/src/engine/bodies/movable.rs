@@ -39,6 +39,16 @@ impl Movable {
         }
     }
 
+    /// None once it has been freed.
+    pub fn rid(&self) -> Option<Rid> {
+        Some(Rid::new(match self {
+            Self::Rigid(body) => live(body)?.get_rid(),
+            Self::Bone(body) => live(body)?.get_rid(),
+            Self::Animatable(body) => live(body)?.get_rid(),
+            Self::Character(body) => live(body)?.get_rid(),
+        }))
+    }
+
     /// None for a body that was freed with its signals blocked, and so unannounced.
     pub fn snapshot(&self) -> Option<BodySnapshot> {
         let (body, kind, mass): (Live<PhysicsBody3D>, _, _) = match self {
@@ -98,7 +108,7 @@ impl Movable {
 
     /// For the server, which answers at any time. Threaded physics has direct states only in a tick.
     fn dynamic_rid(&self) -> Option<Rid> {
-        self.is_dynamic().then(|| self.body().get_rid())
+        self.rid().filter(|_| self.is_dynamic())
     }
 
     /// kg, for a body that forces move, or would if it were not frozen.
