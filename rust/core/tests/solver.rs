@@ -244,6 +244,49 @@ proptest! {
     }
 
     #[test]
+    fn so_does_that_of_a_swinging_character(
+        part in part(), velocity in vector(3.0), is_rod: bool, reel in proptest::option::of(0.5..4.0),
+        partner in proptest::option::of(select(&[Kind::Dynamic, Kind::Character][..])),
+        response in select(&[Response::Auto, Response::Weight, Response::Anchor][..]), is_flat: bool,
+    ) {
+        let mut world = Bench::default();
+        // As in a side-scroller. Along a locked axis a pull would move nothing, and have no one size.
+        let free_axes = DVec3::new(1.0, 1.0, f64::from(!is_flat));
+        let start = part.from_parent * free_axes;
+        let swinger = world.add_character(start, 80.0);
+        world.data.bodies[swinger].velocity = velocity;
+        world.data.characters[0].state.free_axes = free_axes;
+        let other = match partner {
+            Some(Kind::Character) => centre(world.add_character(DVec3::ZERO, part.mass)),
+            Some(_) => End::On(world.add_body(DVec3::ZERO, part.mass), part.tie.offsets[0]),
+            None => End::Anchor(DVec3::ZERO),
+        };
+        let settings = Settings {
+            mode: if is_rod { Mode::Rod } else { Mode::Rope },
+            inextensible: part.tie.stiffness.is_none(),
+            ..cable(world.position(other).distance(start) * part.tie.slack)
+        };
+        world.tie(centre(swinger), other, settings);
+        world.responses = vec![response];
+        reel.inspect(|&length| world.data.ropes[0].state.reel_to(length, 1.0));
+        let mut general = Solver::without_closed_form();
+        for _ in 0..90 {
+            world.run_scripts(DT);
+            let expected = world.solved_by(&mut general, DT);
+            world.step(DT);
+            for (own, expected) in world.data.characters.iter().zip(&expected.characters) {
+                prop_assert_eq!(own.conduct.is_carried(), expected.conduct.is_carried());
+            }
+            for (own, expected) in world.data.bodies.iter().zip(&expected.bodies) {
+                let (mass, own, expected) = (own.mass, own.outcome, expected.outcome);
+                let miss = own.force.distance(expected.force);
+                prop_assert!(miss <= 0.01 * expected.force.length() + 0.01 * mass, "{own:?}, not {expected:?}");
+                prop_assert!(own.shift.distance(expected.shift) < 1e-5, "{own:?}, not {expected:?}");
+            }
+        }
+    }
+
+    #[test]
     fn a_lone_rope_gets_the_same_tick_outside_a_group(
         part in part(), velocity in vector(3.0), push in vector(20.0), is_rod: bool,
         other in proptest::option::of(select(&[Kind::Static, Kind::Kinematic, Kind::Dynamic][..])),

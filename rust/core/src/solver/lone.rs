@@ -1,13 +1,14 @@
-//! The closed form for the usual case: one straight rope whose bodies touch nothing.
+//! The closed form for the usual case: one straight rope whose bodies, or characters, touch nothing.
 //!
 //! Its two rows share a direction, so the system is a single number `A = J M⁻¹ Jᵀ`.
 
 use glam::DVec3;
 
 use super::Group;
+use super::characters::Stance;
 use super::law::{self, Load, RowLaw};
 use super::legs::Leg;
-use super::plan::{Plan, Stage};
+use super::plan::Plan;
 use super::predict::{BodyMotion, response};
 use super::station::{Role, StationMotion};
 use super::system::Twist;
@@ -22,29 +23,44 @@ impl Group<'_> {
     pub(super) fn solve_lone_rope(&mut self) -> bool {
         let (&[rope], false) = (self.ropes, self.work.skips_closed_form) else { return false };
         let (&[a, b], mut plan) = (self.stations(rope), self.work.plans[rope]) else { return false };
-        let simple = |station: &StationMotion| matches!(station.role, Role::Dynamic | Role::Anchor);
-        if plan.stage != Stage::Forces
+        if !plan.pulls_by_force()
             || plan.pin.is_some()
             || self.is_busy(rope)
-            || self.has_characters
+            || !self.characters().all(|number| self.work.stances[number].is_plain_mass())
             || !self.work.pairs.is_empty()
             || a.body == b.body
-            || !simple(&a)
-            || !simple(&b)
-            || !self.is_engaged(rope)
+            || a.role == Role::Kinematic
+            || b.role == Role::Kinematic
         {
             return false;
+        } else if self.has_characters {
+            // A winch has slowed their swing since the plan was made.
+            plan.path_after = self.predicted_length(rope);
         }
-        let end = |station| End {
+        let settings = &self.data.ropes[rope].state.settings;
+        if !plan.is_engaged(settings) {
+            return false;
+        }
+        let as_rigid =
+            |stance: &Stance| Rigid { inverse_mass: stance.mobility.diagonal(), ..Rigid::default() };
+        let characters = [a, b].map(|station| self.stance(station.driven()?).map(as_rigid));
+        let ends = [(&a, &characters[0]), (&b, &characters[1])].map(|(station, character)| End {
             station,
-            body: station.driven().map(|body| (&self.data.bodies[body].rigid, self.work.motions[body].free)),
-        };
-        let (settings, load) = (&self.data.ropes[rope].state.settings, self.load(0.0, 0.0));
-        let Some(pulls) = solve(settings, &mut plan, [end(&a), end(&b)], load) else { return false };
+            body: station.driven().map(|body| {
+                (character.as_ref().unwrap_or(&self.data.bodies[body].rigid), self.work.motions[body].free)
+            }),
+        });
+        let Some(pulls) = solve(settings, &mut plan, ends, self.load(0.0, 0.0)) else { return false };
         self.work.plans[rope] = plan;
+        self.for_characters(|group, number| {
+            group.work.stances[number].pull = DVec3::ZERO;
+            true
+        });
         for (station, pull) in [a, b].iter().zip(pulls) {
-            if let Some(body) = station.driven() {
-                pull.write(&mut self.work.motions[body], &mut self.data.bodies[body].outcome);
+            let Some(body) = station.driven() else { continue };
+            pull.write(&mut self.work.motions[body], &mut self.data.bodies[body].outcome);
+            if let Some(number) = self.data.bodies[body].character {
+                self.work.stances[number].pull = pull.force.linear;
             }
         }
         true

@@ -3,6 +3,7 @@
 
 use glam::{DMat3, DQuat, DVec3};
 use leash_core::body::{Contact, Kind, Response, Rigid, SolverBody};
+use leash_core::character::{Character, CharacterSettings};
 use leash_core::joint::{Freedom, Joint};
 use leash_core::polyline::path_length;
 use leash_core::rope::{RopeState, Settings};
@@ -72,6 +73,31 @@ impl Bench {
         });
         self.rotations.push(DQuat::IDENTITY);
         self.rotations.len() - 1
+    }
+
+    /// In the air, with a script that keeps its speed and adds gravity.
+    pub fn add_character(&mut self, position: DVec3, mass: f64) -> usize {
+        let body = self.add_body(position, mass);
+        let character = Some(self.data.characters.len());
+        self.data.bodies[body] = SolverBody {
+            kind: Kind::Character,
+            character,
+            rigid: Rigid::default(),
+            ..self.data.bodies[body].clone()
+        };
+        let settings = CharacterSettings { mass, ..CharacterSettings::default() };
+        self.data.characters.push(Character { body, settings, ..Character::default() });
+        body
+    }
+
+    /// Call before each tick.
+    pub fn run_scripts(&mut self, dt: f64) {
+        for Character { body, state, .. } in &mut self.data.characters {
+            let body = &mut self.data.bodies[*body];
+            body.velocity = (body.velocity + body.gravity * dt) * state.free_axes;
+            body.position += body.velocity * dt;
+            state.slid = body.velocity;
+        }
     }
 
     pub fn tie(&mut self, a: End, b: End, settings: Settings) {
@@ -171,7 +197,11 @@ impl Bench {
             (0..self.data.joints.len()).for_each(|joint| self.close_joint(joint));
         }
         for (body, rotation) in self.data.bodies.iter_mut().zip(&mut self.rotations) {
-            if let Some(floor) = self.floor {
+            if body.kind == Kind::Character {
+                body.position += body.outcome.shift;
+                body.velocity += body.outcome.velocity_change;
+                continue;
+            } else if let Some(floor) = self.floor {
                 body.velocity.y = body.velocity.y.max((floor + RADIUS - body.position.y).min(0.0) / dt);
             }
             body.position += body.velocity * dt;

@@ -80,6 +80,11 @@ impl Stance {
         self.pressed().next().is_some()
     }
 
+    /// Whether it has no rows of its own, and the same mass along each free axis.
+    pub fn is_plain_mass(&self) -> bool {
+        !self.footed && self.ground.is_none() && self.surfaces.is_empty()
+    }
+
     /// The normals of the surfaces that hold it.
     fn pressed(&self) -> impl Iterator<Item = DVec3> {
         self.surfaces.iter().filter(|surface| surface.pressed).map(|surface| surface.normal)
@@ -119,7 +124,7 @@ impl Group<'_> {
     }
 
     /// Calls `action` for each of the group's characters. Returns whether it was true for any.
-    fn for_characters(&mut self, mut action: impl FnMut(&mut Self, usize) -> bool) -> bool {
+    pub(super) fn for_characters(&mut self, mut action: impl FnMut(&mut Self, usize) -> bool) -> bool {
         let mut any = false;
         for &body in if self.has_characters { self.bodies } else { &[] } {
             any |= self.data.bodies[body].character.is_some_and(|number| action(self, number));
