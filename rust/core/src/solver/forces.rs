@@ -85,7 +85,7 @@ impl Group<'_> {
         for &rope in self.ropes {
             let plan = &mut self.work.plans[rope];
             let [first, second] = self.data.ropes[rope].state.history.pulls;
-            (plan.curve, plan.peak) = (0.0, first + second);
+            (plan.curve, plan.peak, plan.was_tried) = (0.0, first + second, false);
             plan.pin.iter_mut().for_each(|pin| pin.curve = DVec3::ZERO);
             self.leg_indices(rope).for_each(|leg| self.work.legs[leg].curve = 0.0);
         }

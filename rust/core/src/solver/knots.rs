@@ -62,15 +62,10 @@ impl Knots {
         let parts = |row: &Row| row.terms.clone().map(|index| (3 * terms[index].slot, self.scaled[index]));
         for (number, row) in free() {
             for (start, own) in parts(row) {
-                for (axis, weight) in (own * row.compliance.recip()).to_array().into_iter().enumerate() {
-                    self.speeds[start + axis] += weight * residual[number];
-                    for (column, other) in parts(row).filter(|(column, _)| *column <= start) {
-                        let entries = self.skyline.entries_from(start + axis, column);
-                        entries
-                            .iter_mut()
-                            .zip(other.to_array())
-                            .for_each(|(entry, other)| *entry += weight * other);
-                    }
+                let (weight, speed) = (own * row.compliance.recip(), &mut self.speeds[start..start + 3]);
+                (DVec3::from_slice(speed) + weight * residual[number]).write_to_slice(speed);
+                for (column, other) in parts(row).filter(|(column, _)| *column <= start) {
+                    self.skyline.add_product(start, column, weight, other);
                 }
             }
         }

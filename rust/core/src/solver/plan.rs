@@ -92,6 +92,8 @@ pub(super) struct Plan {
     /// The forces of its two rows, and the largest sum of them so far.
     pub pulls: [f64; 2],
     pub peak: f64,
+    /// A pass has tried it as taut.
+    pub was_tried: bool,
     /// The part of `path_after` that is not linear in the velocities.
     pub curve: f64,
     /// Its first row in the system, and how many it has.

@@ -131,6 +131,9 @@ impl Group<'_> {
         };
         let (dt, plan) = (self.dt, &mut self.work.plans[rope]);
         plan.rows = (self.work.system.rows.len(), if laws[1].most > 0.0 { 2 } else { 1 });
+        // A chain that tightens all at once would otherwise be found one link a round. A rope that a pass
+        // has found slack would cost each later one the same rounds again.
+        let may_tighten = engaged && plan.peak == 0.0 && !std::mem::replace(&mut plan.was_tried, true);
         for (index, law) in laws.into_iter().enumerate().take(plan.rows.1) {
             self.work.system.rows.push(Row {
                 terms: terms.clone(),
@@ -139,8 +142,7 @@ impl Group<'_> {
                 lower: law.least * dt,
                 upper: law.most * dt,
                 impulse: plan.pulls[index] * dt,
-                // A chain that tightens all at once would otherwise be found one link a round.
-                free: engaged && index == 0 && plan.peak == 0.0,
+                free: may_tighten && index == 0,
             });
         }
     }
@@ -157,7 +159,7 @@ impl Group<'_> {
             let stations = self.stations(rope);
             let station = stations[index];
             let next = stations.get(index + 1).copied();
-            if let Some(body) = station.driven() {
+            if let Some(body) = station.driven().filter(|_| station.lever != DVec3::ZERO) {
                 let share = if is_pin { 1.0 } else { self.outward(rope, index, |_| true).length() };
                 self.push_turning(body, station.lever, tension * share, calm);
             }

@@ -4,8 +4,7 @@
 //! The profile is widened to blocks of 3 × 3. Nine sums from six streams keep the CPU's multipliers busy,
 //! where one sum from two waits for loads.
 
-use std::array::from_fn;
-
+use glam::DVec3;
 use wide::f64x2;
 
 use super::tolerances::SMALLEST_PIVOT;
@@ -40,6 +39,26 @@ impl Skyline {
         &mut self.values[start + column - first..=start + row - first]
     }
 
+    /// Adds `a bᵀ` to the block that starts at `row` and `column`, as far as the diagonal.
+    #[inline(always)]
+    pub fn add_product(&mut self, row: usize, column: usize, a: DVec3, b: DVec3) {
+        let (first, start) = self.rows[row];
+        let width = row - first + 1;
+        let entries = &mut self.values[start + column - first..];
+        let mut add = |at: usize, values: &[f64]| {
+            entries[at..at + values.len()].iter_mut().zip(values).for_each(|(entry, value)| *entry += value);
+        };
+        let [x, y, z] = three(|axis| (b * a[axis]).to_array());
+        if column == row {
+            add(0, &x[..1]);
+            add(width, &y[..2]);
+        } else {
+            add(0, &x);
+            add(width, &y);
+        }
+        add(2 * width + 1, &z);
+    }
+
     /// Replaces the matrix by `L` of `L Lᵀ`, with the diagonal inverted.
     pub fn factor(&mut self) {
         for i in (0..self.rows.len()).step_by(3) {
@@ -51,9 +70,9 @@ impl Skyline {
             for j in (first..i).step_by(3) {
                 let other_first = self.rows[j].0;
                 let shared = first.max(other_first);
-                let others = from_fn(|row| &above[self.rows[j + row].1 + shared - other_first..]);
-                let sums = nine_dots(from_fn(|row| &rows[row][shared - first..]), others, j - shared);
-                let [l_0, l_1, l_2] = from_fn(|row| &others[row][j - shared..=j - shared + row]);
+                let others = three(|row| &above[self.rows[j + row].1 + shared - other_first..]);
+                let sums = nine_dots(three(|row| &rows[row][shared - first..]), others, j - shared);
+                let [l_0, l_1, l_2] = three(|row| &others[row][j - shared..=j - shared + row]);
                 for (row, sums) in rows.iter_mut().zip(sums) {
                     let x = &mut row[j - first..j - first + 3];
                     x[0] = (x[0] - sums[0]) * l_0[0];
@@ -61,7 +80,7 @@ impl Skyline {
                     x[2] = (x[2] - sums[2] - x[0] * l_2[0] - x[1] * l_2[1]) * l_2[2];
                 }
             }
-            let whole = from_fn(|row| &*rows[row]);
+            let whole = three(|row| &*rows[row]);
             let sums = nine_dots(whole, whole, i - first);
             let [x, y, z] = rows.map(|row| &mut row[i - first..]);
             x[0] = inverse_root(x[0], sums[0][0]);
@@ -90,6 +109,12 @@ impl Skyline {
     }
 }
 
+/// As `array::from_fn`, which is not always inlined.
+#[inline(always)]
+fn three<T>(make: impl Fn(usize) -> T) -> [T; 3] {
+    [make(0), make(1), make(2)]
+}
+
 /// `1/L` on the diagonal, from the matrix's entry there and the sum of squares left of it.
 fn inverse_root(diagonal: f64, squares: f64) -> f64 {
     (diagonal - squares).max(SMALLEST_PIVOT * diagonal).sqrt().recip()
@@ -100,18 +125,18 @@ fn inverse_root(diagonal: f64, squares: f64) -> f64 {
 fn nine_dots(a: [&[f64]; 3], b: [&[f64]; 3], length: usize) -> [[f64; 3]; 3] {
     // Slices of one known length spare the loop its checks.
     let count = length / 2;
-    let a_pairs: [&[[f64; 2]]; 3] = from_fn(|row| &a[row].as_chunks().0[..count]);
-    let b_pairs: [&[[f64; 2]]; 3] = from_fn(|row| &b[row].as_chunks().0[..count]);
+    let a_pairs: [&[[f64; 2]]; 3] = three(|row| &a[row].as_chunks().0[..count]);
+    let b_pairs: [&[[f64; 2]]; 3] = three(|row| &b[row].as_chunks().0[..count]);
     let mut sums = [[f64x2::ZERO; 3]; 3];
     for index in 0..count {
-        let b: [_; 3] = from_fn(|row| f64x2::from_array(b_pairs[row][index]));
-        sums = from_fn(|i| from_fn(|j| sums[i][j] + f64x2::from_array(a_pairs[i][index]) * b[j]));
+        let b: [_; 3] = three(|row| f64x2::from_array(b_pairs[row][index]));
+        sums = three(|i| three(|j| sums[i][j] + f64x2::from_array(a_pairs[i][index]) * b[j]));
     }
-    let sums: [[f64; 3]; 3] = from_fn(|i| from_fn(|j| sums[i][j].reduce_add()));
+    let sums: [[f64; 3]; 3] = three(|i| three(|j| sums[i][j].reduce_add()));
     if length.is_multiple_of(2) {
         sums
     } else {
-        from_fn(|i| from_fn(|j| sums[i][j] + a[i][length - 1] * b[j][length - 1]))
+        three(|i| three(|j| sums[i][j] + a[i][length - 1] * b[j][length - 1]))
     }
 }
 
