@@ -75,6 +75,33 @@ func test_a_leash_that_is_freed_while_a_sibling_leaves_goes_at_the_end_of_the_fr
 		equal(reasons, [Leash.REASON_DISPOSED])
 
 
+## Children leave last first, so the leash is outside the tree by then.
+func test_so_does_one_that_is_freed_while_its_whole_room_leaves():
+	for way in ["free", "remove"]:
+		for is_disposed in [false, true]:
+			var room := place(Node3D.new(), Vector3.ZERO)
+			var enemy := place(Node3D.new(), Vector3.ZERO, room)
+			var leash := Leash.between(anchor(), ball(Vector3(0, -2, 0)), 2.0)
+			room.add_child(leash)
+			var id := leash.get_instance_id()
+			var reasons := record(leash.disposed)
+			enemy.tree_exiting.connect(func(): instance_from_id(id).free())
+			await ticks(2)
+			if is_disposed:
+				leash.dispose()
+			expect_error(BUSY, 2 if is_disposed else 1)
+			if way == "free":
+				room.free()
+			else:
+				remove_child(room)
+			await frames(1)
+			check(not is_instance_id_valid(id), "it has gone")
+			equal(reasons, [Leash.REASON_DISPOSED])
+			if way == "remove":
+				equal(room.get_children(), [enemy])
+				room.free()
+
+
 func test_a_grapple_that_can_take_no_tether_leaks_none():
 	var grapple := equip(LeashGrapple.new(), ball(Vector3.ZERO))
 	var point := hook_point(Vector3(0, 3, 0))

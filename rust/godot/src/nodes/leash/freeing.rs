@@ -22,8 +22,7 @@ impl Leash {
             return tree::defer(move || free_if_alive(id));
         }
         runtime::with(|runtime| runtime.survivors.remove(&id));
-        let (is_announced, is_in_tree) = (self.view(|rope| rope.announced), self.base().is_inside_tree());
-        if is_announced && !is_in_tree || tree::in_editor() {
+        if tree::in_editor() {
             return;
         }
         ropes::dispose(self.rope, Reason::Disposed);
@@ -31,8 +30,9 @@ impl Leash {
             return;
         }
         // With an ancestor half freed, a handler that touched it would crash the game.
-        let goes_with_ancestor = self.base().get_parent().is_some() && !is_in_tree;
-        if !goes_with_ancestor && (is_announced || signals::can_flush()) {
+        let goes_with_ancestor = self.base().get_parent().is_some() && !self.base().is_inside_tree();
+        let is_announced = self.view(|rope| rope.announced);
+        if is_announced || !goes_with_ancestor && signals::can_flush() {
             self.take_leave(is_announced);
             // A parent that is adding or removing another child lets none go, and would keep a freed one.
             if self.base().get_parent().is_none() {
