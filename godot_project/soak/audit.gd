@@ -23,6 +23,15 @@ static func report(kind: String, text: String) -> void:
 	printerr("@@soak ", kind, " ", text)
 
 
+## Lets the action print this error, if there is one.
+static func allowing(error: String, action: Callable) -> void:
+	if error:
+		report("allow", error)
+	action.call()
+	if error:
+		report("revoke", error)
+
+
 func require(holds: bool, complaint: String) -> void:
 	if not holds:
 		report("fail", complaint)

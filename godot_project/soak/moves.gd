@@ -5,8 +5,8 @@ extends RefCounted
 ## node in that call.
 
 const Audit := preload("res://soak/audit.gd")
+const Fuse := preload("res://soak/fuse.gd")
 const Guest := preload("res://soak/guest.gd")
-const Relay := preload("res://soak/relay.gd")
 const Stage := preload("res://soak/stage.gd")
 const Values := preload("res://soak/values.gd")
 
@@ -53,8 +53,6 @@ const OUTSIDE_TREE_SIGNALS := {
 }
 const MOST_THINGS := 14
 const MOST_LEASHES := 5
-## More than the handlers that may run inside one another.
-const FUSE_LINKS := 60
 const TIME_SCALES: Array[float] = [0.0, 0.02, 0.1, 0.5, 1.0, 1.0, 2.0, 4.0]
 ## The engine says this when a handler frees what its emitter is under. It is legal all the same.
 const FREED_EMITTER := "while a signal is being emitted"
@@ -62,11 +60,11 @@ const FREED_EMITTER := "while a signal is being emitted"
 const MAKE_NODES: Array[String] = [
 	"change_property", "tie", "use_artifact", "use_grapple", "use_grip", "snap"
 ]
-const BUSY_PARENT := "Parent node is busy"
 
 var _stage: Stage
 var _audit: Audit
 var _values: Values
+var _fuse: Fuse
 var _saved := ""
 ## Instance ids of the nodes with a method on the call stack, which the engine refuses to free.
 var _called: Array[int] = []
@@ -76,6 +74,7 @@ func _init(stage: Stage, audit: Audit) -> void:
 	_stage = stage
 	_audit = audit
 	_values = Values.new(stage)
+	_fuse = Fuse.new(stage, audit)
 
 
 func make_any() -> void:
@@ -89,20 +88,12 @@ func make(move: String) -> void:
 	Audit.report("move", "%s%s in %s %d" % [depth, move, phase, Engine.get_process_frames()])
 	_audit.count("moves")
 	var may_be_refused := _stage.tree_locks > 0 and move in MAKE_NODES
-	_allowing(BUSY_PARENT if may_be_refused else "", Callable(self, "_" + move))
+	Audit.allowing(Stage.BUSY_PARENT if may_be_refused else "", Callable(self, "_" + move))
 
 
 func collect_from_workers() -> void:
 	for room: Node in _stage.workers.finish():
 		_call(_stage.level, "add_child", [room])
-
-
-func _allowing(error: String, action: Callable) -> void:
-	if error:
-		Audit.report("allow", error)
-	action.call()
-	if error:
-		Audit.report("revoke", error)
 
 
 func _call(node: Node, method: String, arguments := []) -> void:
@@ -350,12 +341,8 @@ func _free_now() -> void:
 	Audit.report("move", "    %s.free()" % victim)
 	_called.append(victim.get_instance_id())
 	var error := FREED_EMITTER if emitters.any(victim.is_ancestor_of) else ""
-	_allowing(error, _free.bind(victim.get_instance_id()))
+	Audit.allowing(error, Stage.free_by_id.bind(victim.get_instance_id()))
 	_called.pop_back()
-
-
-func _free(id: int) -> void:
-	instance_from_id(id).free()
 
 
 func _reparent() -> void:
@@ -410,7 +397,7 @@ func _misuse_on_a_worker() -> void:
 			leash.set_node_a.bind(null),
 			func() -> void: LeashSave.save_file(_stage.level, "user://worker.json"),
 		]
-		_allowing("on the main thread", _stage.workers.run.bind(_stage.one_of(jobs)))
+		Audit.allowing("on the main thread", _stage.workers.run.bind(_stage.one_of(jobs)))
 
 
 ## The game goes on while the worker makes a room.
@@ -447,31 +434,10 @@ func _stream_out() -> void:
 		_stage.workers.start_freeing(node)
 
 
-## A row of leashes, where each one's handler ends the next.
 func _light_fuse() -> void:
-	if not _stage.emitters.is_empty():
-		return
-	_audit.count("fuses")
-	var way: String = _stage.one_of(["dispose", "snap", "free"])
-	var next := 0
-	for _link in FUSE_LINKS:
-		var leash := Leash.between(_stage.level, _stage.level, 1.0)
-		leash.set_meta("watched", true)
-		Relay.listen(leash.disposed, _burn.bind(next, way), 1)
-		_audit.watch(leash)
-		_stage.level.add_child(leash)
-		next = leash.get_instance_id()
-	_burn(next, way)
-
-
-## A method that is called in a tree signal sends the waiting signals there, a fuse's among them.
-func _burn(id: int, way: String) -> void:
-	if not is_instance_id_valid(id):
-		return
-	if way == "free":
-		_allowing(BUSY_PARENT if _stage.tree_locks > 0 else "", _free.bind(id))
-	else:
-		instance_from_id(id).call(way)
+	if _stage.emitters.is_empty():
+		_audit.count("fuses")
+		_fuse.light()
 
 
 ## A client joins, leaves, or spawns what it lacks.

@@ -25,6 +25,8 @@ const KINDS: Array[String] = [
 ## Half the width of the place where things appear, and the distance at which they are removed.
 const REACH := 4.0
 const TOO_FAR := 60.0
+## How the engine refuses a change to the tree while `tree_locks` is above 0.
+const BUSY_PARENT := "Parent node is busy"
 
 var dice := RandomNumberGenerator.new()
 var tree: SceneTree
@@ -134,6 +136,10 @@ func parent_for(node: Node) -> Node:
 	if parent == null or parent == node or node.is_ancestor_of(parent):
 		return level
 	return level if group == "room" and chance(0.5) else parent
+
+
+static func free_by_id(id: int) -> void:
+	instance_from_id(id).free()
 
 
 func free_shelved() -> void:
