@@ -138,6 +138,27 @@ func test_a_worker_frees_ropes_whose_ends_stay_in_the_tree():
 	below(load_body.position.y, -5.0)
 
 
+func test_nothing_waits_on_for_a_leash_that_outlived_its_worker_and_has_gone():
+	var leash := Leash.new()
+	var id := leash.get_instance_id()
+	var reasons := record(leash.disposed)
+	var thread := Thread.new()
+	# Twice, since a coroutine holds one more object from its second wait on.
+	await frames(3)
+	await frames(3)
+	var objects := Performance.get_monitor(Performance.OBJECT_COUNT)
+	thread.start(func(): instance_from_id(id).free())
+	thread.wait_to_finish()
+	await frames(1)
+	if is_instance_id_valid(id):
+		leash.free()
+	await frames(3)
+	equal(reasons, [Leash.REASON_DISPOSED])
+	below(
+		Performance.get_monitor(Performance.OBJECT_COUNT), objects - 0.5, "the leash, and no timer"
+	)
+
+
 func test_a_rope_that_stays_loses_the_end_that_a_worker_frees():
 	var level := place(Node3D.new(), Vector3.ZERO)
 	var player := ball(Vector3(0, -2, 0))

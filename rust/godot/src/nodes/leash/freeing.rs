@@ -94,7 +94,7 @@ fn finish_after_worker(id: NodeId, parent: Option<NodeId>, since: Instant) {
     let branch_is_gone = parent.is_some_and(|parent| !claims::exists(parent)) && !claims::any();
     if branch_is_gone || since.elapsed() > WORKER_TIME {
         free_if_alive(id);
-    } else {
+    } else if claims::exists(id) {
         tree::after(0.0, move || finish_after_worker(id, parent, since));
     }
 }
