@@ -57,8 +57,9 @@ const TIME_SCALES: Array[float] = [0.0, 0.02, 0.1, 0.5, 1.0, 1.0, 2.0, 4.0]
 ## The engine says this when a handler frees what its emitter is under. It is legal all the same.
 const FREED_EMITTER := "while a signal is being emitted"
 ## These can ask for a new leash or attachable, which the engine refuses as it would any node.
+## So can any that sends the waiting signals: a rope that has just parted gets its piece then.
 const MAKE_NODES: Array[String] = [
-	"change_property", "tie", "use_artifact", "use_grapple", "use_grip", "snap"
+	"change_property", "tie", "use_artifact", "use_grapple", "use_grip", "snap", "dispose", "relist"
 ]
 
 var _stage: Stage
